@@ -23,11 +23,18 @@ final class ColumnSample {
     /**
      * What was read of the column.
      *
+     * @param extremes the figures with the blocks that were read on purpose, which tell only bounds and lengths
      * @param groupValues how many values each group held
      * @param byteShares each group's share of the table's bytes
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    record Read(long rows, ColumnFigures figures, TupleSketch values, double[] groupValues, double[] byteShares) {}
+    record Read(
+            long rows,
+            ColumnFigures figures,
+            ColumnFigures extremes,
+            TupleSketch values,
+            double[] groupValues,
+            double[] byteShares) {}
 
     ColumnSample(long rows, Footers footers, Design design, Read read) {
         this.rows = rows;
@@ -58,7 +65,7 @@ final class ColumnSample {
             long trues = scale(seen.trues().orElseThrow(), readValues, values);
             return figures.trues(trues).falses(values - trues).build();
         }
-        seen.maxLength().ifPresent(figures::maxLength);
+        read.extremes().maxLength().ifPresent(figures::maxLength);
         seen.avgLength().ifPresent(figures::avgLength);
         Interval ndv = ndv(values).map(value -> Math.max(value, (double) Math.max(floor, Math.min(1, values))));
         long likely = Math.min(values, Math.round(ndv.likely()));
@@ -87,18 +94,19 @@ final class ColumnSample {
                         .map(held -> held / Math.max(values, readValues))
                         .toArray()
                 : read.byteShares();
-        return withinWidth(widenedForDenseBlocks(NdvEstimator.estimate(read.values(), design, coverage)));
+        return withinWidth(widenedForMissedBlocks(NdvEstimator.estimate(read.values(), design, coverage)));
     }
 
-    /** The next densest blocks may have escaped the sample too, and hold as many values to a byte. */
-    private Interval widenedForDenseBlocks(Interval ndv) {
+    /**
+     * Blocks like those that were read on purpose may have escaped the sample: the next densest, with as many values
+     * to a byte, or else those between an end of the table and the nearest pair.
+     */
+    private Interval widenedForMissedBlocks(Interval ndv) {
         double share = footers.dense().share(footers.dense().worthReading(design));
-        return share == 0
-                ? ndv
-                : new Interval(
-                        ndv.low(),
-                        ndv.likely(),
-                        Math.max(ndv.high(), read.values().count(Design.CERTAIN) / share));
+        double high = share > 0
+                ? read.values().count(marks -> (marks & Marks.CERTAIN) != 0) / share
+                : read.values().count(marks -> marks == Marks.CERTAIN) * design.stretch() / 2;
+        return new Interval(ndv.low(), ndv.likely(), Math.max(ndv.high(), high));
     }
 
     private Interval withinWidth(Interval ndv) {
@@ -118,7 +126,7 @@ final class ColumnSample {
 
     /** How many values of the type fit between the least and the greatest that were read. */
     private OptionalDouble readWidth() {
-        ColumnFigures seen = read.figures();
+        ColumnFigures seen = read.extremes();
         if (!Footers.isDiscrete(seen.type())
                 || seen.min().isEmpty()
                 || seen.max().isEmpty()) {

@@ -1,6 +1,5 @@
 package io.freshstats.sample;
 
-import java.util.Arrays;
 import java.util.SplittableRandom;
 
 /**
@@ -8,26 +7,24 @@ import java.util.SplittableRandom;
  * random, and one a set distance after it, which shows how far values recur in their neighbourhood. Every cell is as
  * likely to be read as the next.
  *
- * <p>The pairs are dealt in turn to the groups, so that each group is an even sample of its own. A group's first cells
- * share one mark, and its second cells the next.
+ * <p>The pairs are dealt in turn to the groups, so that each group is an even sample of its own. Across the groups, the
+ * row is cut into regions.
  */
 final class Design {
-    static final int GROUPS = 30;
+    static final int GROUPS = 26;
+    static final int REGIONS = 10;
     static final int MIN_CELLS = 8;
     /** How many distances there are between the cells of a pair. Rung 0 is a distance of one. */
     static final int RUNGS = 4;
 
-    static final int UNREAD = -1;
-    /** The mark of blocks that are read on purpose, beside the sample. */
-    static final int CERTAIN = 62;
+    static final long UNREAD = 0;
 
-    private final int[] marks;
+    private final long[] marks;
     private final int wanted;
     private final int pairs;
 
     Design(int cells, double percent, long seed) {
-        marks = new int[cells];
-        Arrays.fill(marks, UNREAD);
+        marks = new long[cells];
         wanted = Math.min(cells, Math.max(MIN_CELLS, (int) Math.ceil(cells * percent / 100)));
         pairs = (wanted + 1) / 2;
         SplittableRandom random = new SplittableRandom(seed);
@@ -36,20 +33,24 @@ final class Design {
         int[] firsts = new int[pairs];
         for (int pair = 0; pair < pairs; pair++) {
             firsts[pair] = random.nextInt(stretchStart(pair), stretchStart(pair + 1));
-            marks[firsts[pair]] = 2 * ((pair + turn) % groups());
+            mark(firsts[pair], (pair + turn) % groups(), false);
         }
         for (int pair = 0; pair < wanted - pairs; pair++) {
-            int group = marks[firsts[pair]] / 2;
+            int group = Marks.firstGroup(marks[firsts[pair]]);
             int second = (firsts[pair] + distance(rung(group))) % cells;
             while (marks[second] != UNREAD) {
                 second = (second + 1) % cells;
             }
-            marks[second] = 2 * group + 1;
+            mark(second, group, true);
         }
     }
 
-    /** The cell's mark, from 0 to twice the groups, or {@link #UNREAD}. */
-    int mark(int cell) {
+    private void mark(int cell, int group, boolean second) {
+        marks[cell] = Marks.ofCell(group, second, (int) ((long) cell * REGIONS / marks.length));
+    }
+
+    /** The {@link Marks} of the cell's values, or {@link #UNREAD}. */
+    long marks(int cell) {
         return marks[cell];
     }
 

@@ -59,15 +59,18 @@ record FooterScan(long partBytes, Map<Column, Long> sparse) implements ScanFunct
                 for (int i = 0; i < footers.size(); i++) {
                     footers.get(i).add(spec, spec.columns().get(i), blocks.get());
                 }
+            } else if (file.length() > partBytes && reader.splittable(spec.layout(), file.file())) {
+                long even = SplitReads.naming(file, () -> reader.evenRangeBytes(storage, file));
+                cut(file, Math.max(partBytes, even), parts);
             } else {
-                cut(file, reader.splittable(spec.layout(), file.file()), parts);
+                cut(file, file.length(), parts);
             }
         }
         return new Result(parts, footers);
     }
 
-    private void cut(Split file, boolean splittable, List<Part> parts) {
-        long count = splittable ? Math.max(1, Math.round((double) file.length() / partBytes)) : 1;
+    private static void cut(Split file, long bytes, List<Part> parts) {
+        long count = Math.max(1, Math.round((double) file.length() / bytes));
         long size = (file.length() + count - 1) / count;
         for (long start = 0; start < file.length(); start += size) {
             long length = Math.min(size, file.length() - start);

@@ -1,82 +1,111 @@
 package io.freshstats.sample;
 
 import java.util.Arrays;
+import java.util.List;
 
-/** How many of a sketch's values occur in one group of the sample, in two, and so on. */
+/** How many of the values found by chance occur in one group of the sample, in two, and so on. */
 final class Frequencies {
-    /** Marks a value that a footer names. */
-    static final long NAMED = Long.MIN_VALUE;
     /** Values in this many groups or more are counted together. */
-    static final int MANY = 6;
+    private static final int MANY = 6;
 
-    /** Values that were not found by chance. They count once each, and say nothing about those that were missed. */
-    private static final long KNOWN = NAMED | 1L << Design.CERTAIN;
-
-    private static final long FIRST_CELLS = 0x5555_5555_5555_5555L;
-
-    private final int[] byCount;
-    /** By group and count: the values in just one of the group's two marks. */
-    private final int[][] apart;
+    private final int groups;
+    private final double[] byCount = new double[MANY + 1];
+    /** By group and count: the values in just one of the group's two cells. */
+    private final double[] apart;
     /** By group and count: the values in both. */
-    private final int[][] together;
+    private final double[] together;
+    /** By first group and second: the values in exactly these two. */
+    private final double[] doubles;
 
-    private int known;
-    private int knownAndRead;
-
-    private Frequencies(int[] byCount, int[][] apart, int[][] together) {
-        this.byCount = byCount;
-        this.apart = apart;
-        this.together = together;
+    Frequencies(int groups) {
+        this.groups = groups;
+        apart = new double[groups * MANY];
+        together = new double[groups * MANY];
+        doubles = new double[groups * groups];
     }
 
-    static Frequencies of(TupleSketch sketch, int groups) {
-        Frequencies counted = new Frequencies(new int[MANY + 1], new int[groups][MANY + 1], new int[groups][MANY + 1]);
-        sketch.forEach(counted::count);
-        // Each block that was read holds its own bounds. If none turned up, the writer's bounds are not real values.
-        if (counted.knownAndRead == 0 && sketch.scale() == 1) {
-            counted.known = 0;
+    static Frequencies sum(List<Frequencies> parts) {
+        Frequencies sum = new Frequencies(parts.get(0).groups);
+        for (Frequencies part : parts) {
+            add(sum.byCount, part.byCount);
+            add(sum.apart, part.apart);
+            add(sum.together, part.together);
+            add(sum.doubles, part.doubles);
         }
-        return counted;
+        return sum;
     }
 
-    private void count(long marks) {
-        if ((marks & KNOWN) != 0) {
-            known++;
-            knownAndRead += marks == NAMED ? 0 : 1;
-            return;
+    private static void add(double[] sums, double[] more) {
+        for (int i = 0; i < sums.length; i++) {
+            sums[i] += more[i];
         }
-        long groups = (marks | marks >>> 1) & FIRST_CELLS;
-        int count = Math.min(MANY, Long.bitCount(groups));
+    }
+
+    void add(long marks) {
+        long left = Marks.groups(marks);
+        int count = Math.min(MANY, Long.bitCount(left));
         byCount[count]++;
-        for (; count < MANY && groups != 0; groups &= groups - 1) {
-            int first = Long.numberOfTrailingZeros(groups);
-            int[][] tally = (marks >>> first & 3) == 3 ? together : apart;
-            tally[first / 2][count]++;
+        if (count == 2) {
+            doubles[Marks.firstGroup(left) * groups + Marks.firstGroup(left & (left - 1))]++;
+        }
+        for (; count < MANY && left != 0; left &= left - 1) {
+            int group = Marks.firstGroup(left);
+            (Marks.isInBothCells(marks, group) ? together : apart)[group * MANY + count]++;
         }
     }
 
-    /** As if a group had not been read. Counts of five and more are left rough, as only their sum is used. */
+    /** As if a group had not been read, but for the clumps. Counts of five and more are left rough. */
     Frequencies without(int group) {
-        Frequencies rest = new Frequencies(byCount.clone(), apart.clone(), together.clone());
+        Frequencies rest = sum(List.of(this));
         for (int count = 1; count < MANY; count++) {
-            int moved = apart[group][count] + together[group][count];
+            int at = group * MANY + count;
+            double moved = apart[at] + together[at];
             rest.byCount[count] -= moved;
             rest.byCount[count - 1] += count > 1 ? moved : 0;
+            rest.apart[at] = 0;
+            rest.together[at] = 0;
         }
-        rest.apart[group] = new int[MANY + 1];
-        rest.together[group] = new int[MANY + 1];
-        rest.known = known;
         return rest;
     }
 
-    /** The values that were read or named. */
-    int seen() {
-        return known + Arrays.stream(byCount).sum();
+    double seen() {
+        return Arrays.stream(byCount).sum();
     }
 
     /** The values that occur in exactly this many groups. */
-    double in(int groups) {
-        return byCount[groups];
+    double in(int count) {
+        return byCount[count];
+    }
+
+    /**
+     * How many values recur together: 1 if each goes its own way, and a block's worth if whole blocks are copies. It
+     * shows in how unevenly the values of two groups are spread over the pairs of groups.
+     *
+     * @param distance only groups that are at least this many stretches apart are compared
+     */
+    double clump(int distance) {
+        double[] totals = new double[groups];
+        double count = 0;
+        double squares = 0;
+        for (int at = 0; at < doubles.length; at++) {
+            int gap = at % groups - at / groups;
+            if (Math.min(gap, groups - gap) >= distance) {
+                totals[at / groups] += doubles[at];
+                totals[at % groups] += doubles[at];
+                count += doubles[at];
+                squares += doubles[at] * doubles[at];
+            }
+        }
+        double chance = 0;
+        double chanceSquares = 0;
+        for (int first = 0; first < groups; first++) {
+            for (int second = first + 1; second < groups; second++) {
+                double product = totals[first] * totals[second];
+                chance += product;
+                chanceSquares += product * product;
+            }
+        }
+        return count == 0 ? 1 : Math.max(1, squares / count - count * chanceSquares / (chance * chance));
     }
 
     /** What the pairs at every distance hold of the values that occur in at most this many groups. */
@@ -93,10 +122,10 @@ final class Frequencies {
     Overlap overlap(int maxCount, int rung) {
         double inOne = 0;
         double inBoth = 0;
-        for (int group = 0; group < apart.length; group++) {
+        for (int group = 0; group < groups; group++) {
             for (int count = 1; count <= maxCount && Design.rung(group) == rung; count++) {
-                inOne += apart[group][count];
-                inBoth += together[group][count];
+                inOne += apart[group * MANY + count];
+                inBoth += together[group * MANY + count];
             }
         }
         return new Overlap(inOne, inBoth);

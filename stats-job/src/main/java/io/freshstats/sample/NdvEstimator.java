@@ -1,44 +1,90 @@
 package io.freshstats.sample;
 
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Estimates a column's NDV from the marks of its values, with a range that includes the luck of the draw. */
 final class NdvEstimator {
-    private static final double STANDARD_ERRORS = 2.3;
     /** How far the range reaches towards the model's extremes, which real data seldom attains. */
-    private static final double SHARE_OF_EXTREMES = 0.6;
+    private static final double SHARE_OF_LEAST = 0.3;
 
-    private NdvEstimator() {}
+    private static final double SHARE_OF_MOST = 0.6;
+
+    private final Design design;
+    private final List<Frequencies> regions;
+    private int known;
+    private boolean knownWasRead;
+
+    private NdvEstimator(Design design) {
+        this.design = design;
+        regions = Stream.generate(() -> new Frequencies(design.groups()))
+                .limit(Design.REGIONS)
+                .toList();
+    }
 
     /** @param coverage for each group, the share of the column's values that it read */
     static Interval estimate(TupleSketch sketch, Design design, double[] coverage) {
-        Frequencies frequencies = Frequencies.of(sketch, coverage.length);
-        if (frequencies.seen() == 0) {
-            return new Interval(0, 0, 0);
+        NdvEstimator estimator = new NdvEstimator(design);
+        sketch.forEach(estimator::count);
+        // Each block that was read holds its own bounds. If none turned up, the writer's bounds are not real values.
+        if (!estimator.knownWasRead && sketch.scale() == 1) {
+            estimator.known = 0;
+        }
+        return estimator.estimate(sketch.scale(), coverage).map(kept -> kept * sketch.scale());
+    }
+
+    private void count(long hash, long marks) {
+        if (Marks.isKnown(marks)) {
+            known++;
+            knownWasRead |= marks != Marks.NAMED;
+            return;
+        }
+        // A value of several regions goes to any one of them.
+        int left = Marks.regions(marks);
+        for (int passed = Math.floorMod((int) hash, Integer.bitCount(left)); passed > 0; passed--) {
+            left &= left - 1;
+        }
+        regions.get(Integer.numberOfTrailingZeros(left)).add(marks);
+    }
+
+    private Interval estimate(double scale, double[] coverage) {
+        List<Frequencies> strata = Strata.of(regions);
+        Frequencies all = Frequencies.sum(strata);
+        double seen = known + all.seen();
+        if (seen == 0) {
+            return Interval.NONE;
         }
         double covered = Math.min(1, Arrays.stream(coverage).sum());
         double groups = effectiveGroups(coverage);
-        Interval model = total(frequencies, design, groups, covered);
-
+        Interval model = new Interval(known, known, known);
         double[] replicates = new double[coverage.length];
-        Arrays.setAll(replicates, group -> {
-            double others = Math.max(covered - coverage[group], covered / 2);
-            return total(frequencies.without(group), design, groups * others / covered, others)
-                    .likely();
-        });
+        Arrays.fill(replicates, known);
+        for (Frequencies stratum : strata) {
+            double clump = stratum.clump(1);
+            model = model.plus(total(stratum, clump, groups, covered));
+            for (int group = 0; group < coverage.length; group++) {
+                double others = Math.max(covered - coverage[group], covered / 2);
+                replicates[group] += total(stratum.without(group), clump, groups * others / covered, others)
+                        .likely();
+            }
+        }
         // Errors are of the logarithm. The ends of the table, which no stretch encloses, cost a part of a stretch.
-        double sketchError = Math.sqrt((1 - 1 / sketch.scale()) / frequencies.seen());
-        double endsError = (1 - covered) * frequencies.in(1) / frequencies.seen() / (3 * groups);
-        double luck = STANDARD_ERRORS
+        double sketchError = Math.sqrt((1 - 1 / scale) / seen);
+        double endsError = (1 - covered) * all.in(1) / seen / (3 * groups);
+        double luck = standardErrors(groups)
                 * Math.sqrt((1 - covered) * variance(replicates) + sketchError * sketchError + endsError * endsError);
-        double below = Math.hypot(luck, SHARE_OF_EXTREMES * Math.log(model.likely() / model.low()));
-        double above = Math.hypot(luck, SHARE_OF_EXTREMES * Math.log(model.high() / model.likely()));
-        double seen = frequencies.seen() * Math.exp(-STANDARD_ERRORS * sketchError);
+        double below = Math.hypot(luck, SHARE_OF_LEAST * Math.log(model.likely() / model.low()));
+        double above = Math.hypot(luck, SHARE_OF_MOST * Math.log(model.high() / model.likely()));
         return new Interval(
-                        Math.max(seen, model.likely() * Math.exp(-below)),
-                        model.likely(),
-                        model.likely() * Math.exp(above))
-                .map(kept -> kept * sketch.scale());
+                Math.max(seen * Math.exp(-standardErrors(groups) * sketchError), model.likely() * Math.exp(-below)),
+                model.likely(),
+                model.likely() * Math.exp(above));
+    }
+
+    /** Few groups tell the error itself only roughly, as in Student's distribution. */
+    private static double standardErrors(double groups) {
+        return 1.75 + 6 / Math.max(groups, 2);
     }
 
     /** How many equal groups would tell as much as these. */
@@ -49,8 +95,8 @@ final class NdvEstimator {
                 : sum * sum / Arrays.stream(sizes).map(size -> size * size).sum();
     }
 
-    private static Interval total(Frequencies frequencies, Design design, double groups, double coverage) {
-        return Unseen.estimate(frequencies, design, groups, coverage).map(unseen -> unseen + frequencies.seen());
+    private Interval total(Frequencies stratum, double clump, double groups, double coverage) {
+        return Unseen.estimate(stratum, design, clump, groups, coverage).map(unseen -> unseen + stratum.seen());
     }
 
     /**

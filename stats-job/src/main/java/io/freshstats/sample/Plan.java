@@ -9,16 +9,18 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 
 /**
  * The parts that a sample reads. Small parts are first bundled with their neighbours into cells about as large as the
  * part that holds the average row, so that a swarm of small files cannot crowd out the large ones.
  *
+ * @param drawnFrom the bytes of the cells that the design picks among
  * @param complete whether no part is left out
  */
-record Plan(Design design, Map<Batch, List<Split>> batches, boolean complete) {
+record Plan(Design design, Map<Batch, List<Split>> batches, long drawnFrom, boolean complete) {
     /** Parts that are read as one task. */
-    record Batch(ReadSpec spec, Packing packing, int mark) {}
+    record Batch(ReadSpec spec, Packing packing, long marks) {}
 
     /** Files that hold about as many rows in a byte. Text that cannot be split is compressed. */
     record Packing(FileFormat format, boolean splittable) {
@@ -40,14 +42,19 @@ record Plan(Design design, Map<Batch, List<Split>> batches, boolean complete) {
         List<List<Placed>> cells = survey.counted()
                 ? cells(parts, placed -> placed.part().weight())
                 : cells(parts, placed -> (double) placed.part().split().length());
-        Design design = new Design(cells.size(), sample.percent(), sample.seed());
-
         Map<Batch, List<Split>> batches = new LinkedHashMap<>();
+        // Where a skewed column is sorted, most of its values lie at one end, and only footers could tell.
+        if (!survey.counted() && cells.size() > Design.MIN_CELLS + 2) {
+            Stream.of(cells.remove(0), cells.remove(cells.size() - 1))
+                    .flatMap(List::stream)
+                    .forEach(placed -> add(batches, placed.spec(), placed.part().split(), Marks.CERTAIN));
+        }
+        Design design = new Design(cells.size(), sample.percent(), sample.seed());
         Map<Packing, Placed> largestUnread = new LinkedHashMap<>();
         for (int cell = 0; cell < cells.size(); cell++) {
             for (Placed placed : cells.get(cell)) {
-                if (design.mark(cell) != Design.UNREAD) {
-                    add(batches, placed.spec(), placed.part().split(), design.mark(cell));
+                if (design.marks(cell) != Design.UNREAD) {
+                    add(batches, placed.spec(), placed.part().split(), design.marks(cell));
                 } else if (!placed.part().counted()) {
                     largestUnread.merge(Packing.of(placed.spec(), placed.part().split()), placed, Plan::larger);
                 }
@@ -57,7 +64,7 @@ record Plan(Design design, Map<Batch, List<Split>> batches, boolean complete) {
         batches.keySet().forEach(batch -> largestUnread.remove(batch.packing()));
         largestUnread
                 .values()
-                .forEach(placed -> add(batches, placed.spec(), placed.part().split(), 0));
+                .forEach(placed -> add(batches, placed.spec(), placed.part().split(), Marks.ofCell(0, false, 0)));
 
         int picked = batches.values().stream().mapToInt(List::size).sum();
         for (int i = 0; i < survey.columns().size() && picked < parts.size(); i++) {
@@ -66,10 +73,14 @@ record Plan(Design design, Map<Batch, List<Split>> batches, boolean complete) {
                         block.spec().layout(),
                         block.spec().schema(),
                         List.of(survey.columns().get(i)));
-                add(batches, spec, block.split(), Design.CERTAIN);
+                add(batches, spec, block.split(), Marks.CERTAIN);
             }
         }
-        return new Plan(design, batches, picked == parts.size());
+        long drawnFrom = cells.stream()
+                .flatMap(List::stream)
+                .mapToLong(placed -> placed.part().split().length())
+                .sum();
+        return new Plan(design, batches, drawnFrom, picked == parts.size());
     }
 
     List<Split> splits() {
@@ -80,8 +91,8 @@ record Plan(Design design, Map<Batch, List<Split>> batches, boolean complete) {
         return other.part().weight() > one.part().weight() ? other : one;
     }
 
-    private static void add(Map<Batch, List<Split>> batches, ReadSpec spec, Split split, int mark) {
-        batches.computeIfAbsent(new Batch(spec, Packing.of(spec, split), mark), batch -> new ArrayList<>())
+    private static void add(Map<Batch, List<Split>> batches, ReadSpec spec, Split split, long marks) {
+        batches.computeIfAbsent(new Batch(spec, Packing.of(spec, split), marks), batch -> new ArrayList<>())
                 .add(split);
     }
 

@@ -27,15 +27,19 @@ final class Reading {
     private final Map<Plan.Packing, Long> rowsByPacking = new HashMap<>();
     private final Map<Plan.Packing, Long> bytesByPacking = new HashMap<>();
 
+    /** Of the blocks that were read on purpose, for all columns. */
+    private Summaries certain;
+
     private Reading(Survey survey, Plan plan) {
         this.survey = survey;
         this.plan = plan;
         groups = new Summaries[plan.design().groups()];
         groupBytes = new double[groups.length];
-        Arrays.fill(groups, Summaries.empty(survey.columns()));
+        certain = Summaries.empty(survey.columns());
+        Arrays.fill(groups, certain);
         for (int i = 0; i < survey.columns().size(); i++) {
             TupleSketch sketch = new TupleSketch(survey.columns().size());
-            sketch.addAll(survey.footers().get(i).named(), Frequencies.NAMED);
+            sketch.addAll(survey.footers().get(i).named(), Marks.NAMED);
             values.put(survey.columns().get(i), sketch);
         }
     }
@@ -54,15 +58,16 @@ final class Reading {
     private void add(Plan.Batch batch, long bytes, ValueScan.Result result) {
         result.values().forEach((column, more) -> {
             TupleSketch sketch = requireNonNull(values.get(column));
-            sketch.addAll(more, 1L << batch.mark());
+            sketch.addAll(more, batch.marks());
             halvings.put(column, sketch.halvings());
         });
-        if (batch.mark() == Design.CERTAIN) {
-            return;
+        if (batch.marks() != Marks.CERTAIN) {
+            int group = Marks.firstGroup(batch.marks());
+            groups[group] = Summaries.merge(List.of(groups[group], result.summaries()));
+            groupBytes[group] += (double) bytes;
+        } else if (batch.spec().columns().equals(survey.columns())) {
+            certain = Summaries.merge(List.of(certain, result.summaries()));
         }
-        int group = batch.mark() / 2;
-        groups[group] = Summaries.merge(List.of(groups[group], result.summaries()));
-        groupBytes[group] += (double) bytes;
         rowsByPacking.merge(batch.packing(), result.summaries().rows(), Long::sum);
         bytesByPacking.merge(batch.packing(), bytes, Long::sum);
     }
@@ -88,11 +93,12 @@ final class Reading {
         return counted + Math.round(scaled);
     }
 
-    /** The evidence on each column that did not fail, for a table of this many rows and bytes. */
-    Map<Column, ColumnSample> columns(long rows, long bytes) {
+    /** The evidence on each column that did not fail, for a table of this many rows. */
+    Map<Column, ColumnSample> columns(long rows) {
         Summaries all = summaries();
+        Summaries withCertain = Summaries.merge(List.of(all, certain));
         double[] byteShares =
-                Arrays.stream(groupBytes).map(read -> read / bytes).toArray();
+                Arrays.stream(groupBytes).map(read -> read / plan.drawnFrom()).toArray();
         Map<Column, ColumnSample> samples = new HashMap<>();
         for (int i = 0; i < survey.columns().size(); i++) {
             Column column = survey.columns().get(i);
@@ -102,7 +108,12 @@ final class Reading {
                                 (group.rows() - figures(group, column).nulls().orElseThrow()))
                         .toArray();
                 ColumnSample.Read read = new ColumnSample.Read(
-                        all.rows(), figures(all, column), requireNonNull(values.get(column)), groupValues, byteShares);
+                        all.rows(),
+                        figures(all, column),
+                        figures(withCertain, column),
+                        requireNonNull(values.get(column)),
+                        groupValues,
+                        byteShares);
                 samples.put(column, new ColumnSample(rows, survey.footers().get(i), plan.design(), read));
             }
         }

@@ -26,6 +26,8 @@ import java.util.TreeMap;
 public final class Sampler {
     private static final Comparator<Column> TABLE_ORDER = Comparator.comparingInt(Column::position);
     private static final int MERGE_AT_ONCE = 32;
+    /** Where rows are so long that a sample meets fewer than this, they cannot be scaled from bytes. */
+    private static final int FEWEST_ROWS = 100;
 
     private final ScanRunner runner;
 
@@ -56,11 +58,13 @@ public final class Sampler {
         }
 
         Reading reading = Reading.take(runner, survey, plan, progress);
+        if (!survey.counted() && reading.summaries().rows() < FEWEST_ROWS) {
+            return readAll(partitions, ndvFloors, progress);
+        }
         List<Long> partitionRows = partitionRows(survey, reading, ndvFloors);
         long rows = sum(partitionRows);
-        long bytes = partitions.stream().mapToLong(ScanTask::bytes).sum();
         Map<Column, ColumnSample> samples = new TreeMap<>(TABLE_ORDER);
-        samples.putAll(reading.columns(rows, bytes));
+        samples.putAll(reading.columns(rows));
         Set<Split> scanned = new HashSet<>(plan.splits());
         List<String> failures = new ArrayList<>(reading.summaries().failures());
 
@@ -72,12 +76,12 @@ public final class Sampler {
             Plan sparsePlan = Plan.of(sparseSurvey, sample);
             Reading sparseReading = Reading.take(runner, sparseSurvey, sparsePlan, progress);
             samples.keySet().removeAll(sparse.keySet());
-            samples.putAll(sparseReading.columns(rows, bytes));
+            samples.putAll(sparseReading.columns(rows));
             scanned.addAll(sparsePlan.splits());
             failures.addAll(sparseReading.summaries().failures());
         }
 
-        List<ColumnFigures> figures = samples.entrySet().stream()
+        List<ColumnFigures> figures = List.copyOf(samples.entrySet()).parallelStream()
                 .map(entry -> entry.getValue().figures(ndvFloors.getOrDefault(entry.getKey(), 0L)))
                 .toList();
         return result(partitions, partitionRows, figures, List.copyOf(scanned), failures);

@@ -2,7 +2,7 @@ package io.freshstats.sample;
 
 import io.freshstats.summary.HashSink;
 import java.io.Serializable;
-import java.util.function.LongConsumer;
+import java.util.function.LongPredicate;
 
 /**
  * An even sample of a column's distinct values, with a set of 64 marks for each. It keeps the values whose hash is below
@@ -86,20 +86,24 @@ final class TupleSketch implements HashSink, Serializable {
         return Math.scalb(1.0, halvings);
     }
 
-    /** About how many distinct values have this mark. */
-    double count(int mark) {
+    /** About how many distinct values have such marks. */
+    double count(LongPredicate wanted) {
         long kept = 0;
         for (int at = 1; at < table.length; at += 2) {
-            kept += table[at] >>> mark & 1;
+            kept += wanted.test(table[at]) ? 1 : 0;
         }
         return kept * scale();
     }
 
-    /** Tells the marks of each value that is kept. */
-    void forEach(LongConsumer action) {
+    interface Visitor {
+        void visit(long hash, long marks);
+    }
+
+    /** Visits each value that is kept. */
+    void forEach(Visitor visitor) {
         for (int at = 1; at < table.length; at += 2) {
             if (table[at] != 0) {
-                action.accept(table[at]);
+                visitor.visit(table[at - 1], table[at]);
             }
         }
     }

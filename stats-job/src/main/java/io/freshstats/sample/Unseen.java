@@ -5,8 +5,12 @@ package io.freshstats.sample;
  * more often such values recur in the rest of the table, be it anywhere or nearby. docs/sampling.md has the model.
  */
 final class Unseen {
+    /** A slope within this many standard errors is believed by half or less. */
+    private static final double NOISE = 1.5;
+
     private final Frequencies frequencies;
     private final Design design;
+    private final double clump;
     private final double groups;
     private final double coverage;
     /** The size of the rest of the table, in samples. */
@@ -15,12 +19,14 @@ final class Unseen {
     private final double singles;
 
     /**
+     * @param clump see {@link Frequencies#clump}
      * @param groups how many groups of equal size the sample is worth, for this column
      * @param coverage the share of the column's values that the sample read
      */
-    private Unseen(Frequencies frequencies, Design design, double groups, double coverage) {
+    private Unseen(Frequencies frequencies, Design design, double clump, double groups, double coverage) {
         this.frequencies = frequencies;
         this.design = design;
+        this.clump = clump;
         this.groups = groups;
         this.coverage = coverage;
         rest = 1 / coverage - 1;
@@ -28,15 +34,15 @@ final class Unseen {
     }
 
     /** The range is what the model leaves open. It does not include the luck of the draw. */
-    static Interval estimate(Frequencies frequencies, Design design, double groups, double coverage) {
-        return coverage >= 1 || frequencies.in(1) == 0
-                ? new Interval(0, 0, 0)
-                : new Unseen(frequencies, design, groups, coverage).estimate();
+    static Interval estimate(Frequencies frequencies, Design design, double clump, double groups, double coverage) {
+        return coverage >= 1 || frequencies.in(1) <= 0
+                ? Interval.NONE
+                : new Unseen(frequencies, design, clump, groups, coverage).estimate();
     }
 
     private Interval estimate() {
         // Where most values repeat, a chance lack of doubles must not make a few singles look like unique keys.
-        double doubles = frequencies.in(2) + 1 - singles / frequencies.seen();
+        double doubles = frequencies.in(2) + (1 - singles / frequencies.seen()) / 2;
         double rate = finite(1) * 2 * doubles / singles;
         Interval anywhere = anywhere(rate);
         double nearby = nearbyCells(rate);
@@ -53,7 +59,7 @@ final class Unseen {
     private Interval anywhere(double rate) {
         double next = ratio(2);
         double nextNoise = ratioNoise(2);
-        double slope = (next - rate) * square(next - rate) / (square(next - rate) + square(nextNoise));
+        double slope = (next - rate) * square(next - rate) / (square(next - rate) + square(NOISE * nextNoise));
 
         // If the ratios rise at first and then level off, unique values are mixed with a pool of recurring ones.
         double levelling = 2 * next - ratio(3) - rate - 2 * Math.hypot(2 * nextNoise, ratioNoise(3));
@@ -61,7 +67,8 @@ final class Unseen {
         double likely = mixture(rate, poolRate, rate + slope - poolRate);
 
         // Of all mixtures of rates with this mean and variance, these two miss the fewest values and the most.
-        double even = mixture(rate, rate, Math.min(0, slope));
+        double doubt = 2 * Math.min(NOISE * nextNoise, Math.min(rate, 1 / rest));
+        double even = mixture(rate, rate, Math.min(0, slope - doubt));
         double extreme = mixture(rate, rate + Math.max(0, slope), 0);
         return new Interval(Math.min(even, likely), likely, Math.max(extreme, likely));
     }
@@ -88,9 +95,10 @@ final class Unseen {
         return finite(count) * (count + 1) * frequencies.in(count + 1) / (frequencies.in(count) + 1);
     }
 
+    /** Values that recur in a clump are one piece of evidence. Clumps vary in size, which halves their worth. */
     private double ratioNoise(int count) {
-        double above = frequencies.in(count + 1) + 1;
-        double below = frequencies.in(count) + 1;
+        double above = frequencies.in(count + 1) / (2 * clump - 1) + 1;
+        double below = frequencies.in(count) / (2 * clump - 1) + 1;
         return finite(count) * (count + 1) * above / below * Math.sqrt(1 / above + 1 / below);
     }
 

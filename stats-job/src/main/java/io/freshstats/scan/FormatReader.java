@@ -14,6 +14,11 @@ public interface FormatReader {
     /** Whether byte ranges of the file can be read apart. */
     boolean splittable(Layout layout, DataFile file);
 
+    /** The shortest range of a file without footers whose rows are about in proportion to its length. */
+    default long evenRangeBytes(Storage storage, Split file) throws IOException {
+        return 0;
+    }
+
     /** Adds the rows that start in the split, and their values or NULLs for each of the spec's columns. */
     void read(Storage storage, ReadSpec spec, Split split, Accumulators accumulators) throws IOException;
 

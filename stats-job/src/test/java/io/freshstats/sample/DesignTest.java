@@ -23,7 +23,10 @@ class DesignTest {
                 .hasSize((int) Math.min(cells, Math.max(Design.MIN_CELLS, Math.ceil(cells * percent / 100))))
                 .isEqualTo(read(new Design(cells, percent, seed), cells));
         for (int i = 0; i < read.length; i++) {
-            assertThat(design.mark(read[i])).isLessThan(2 * design.groups());
+            long marks = design.marks(read[i]);
+            assertThat(Marks.firstGroup(marks)).isLessThan(design.groups());
+            assertThat(Marks.regions(marks)).isEqualTo(1 << (read[i] * Design.REGIONS / cells));
+            assertThat(Marks.isKnown(marks)).isFalse();
             assertThat(read[i] - (i == 0 ? 0 : read[i - 1])).isLessThanOrEqualTo((int) (2 * design.stretch()) + 1);
         }
     }
@@ -40,7 +43,7 @@ class DesignTest {
 
     private static int[] read(Design design, int cells) {
         return IntStream.range(0, cells)
-                .filter(cell -> design.mark(cell) != Design.UNREAD)
+                .filter(cell -> design.marks(cell) != Design.UNREAD)
                 .toArray();
     }
 }

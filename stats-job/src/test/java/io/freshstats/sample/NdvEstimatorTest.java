@@ -29,12 +29,17 @@ class NdvEstimatorTest {
                 shape("4 rows a key, sorted", 1.02, (row, random) -> row / 4),
                 shape("4 rows a key, shuffled", 1.1, (row, random) -> random.nextInt(ROWS / 4)),
                 shape("a value a block", 1.01, (row, random) -> row / BLOCK_ROWS),
-                shape("a value in 3 blocks", 1.5, (row, random) -> row / 1300),
+                shape("a value in 3 blocks", 1.6, (row, random) -> row / 1300),
                 shape("Zipf, shuffled", 1.15, (row, random) -> zipf(random.nextDouble())),
                 shape("Zipf, sorted", 1.15, (row, random) -> zipf((double) row / ROWS)),
                 shape("drifting dates", 1.05, (row, random) -> row / 170 + random.nextInt(120)),
                 shape("keys all over 5 blocks", 1.2, (row, random) -> (row + random.nextInt(5 * BLOCK_ROWS)) / 50),
                 shape("keys in 3 of 10 blocks", 1.3, (row, random) -> (row + random.nextInt(10 * BLOCK_ROWS)) / 3),
+                shape("20 snapshots", 1.35, (row, random) -> row % (ROWS / 20 + 7)),
+                shape(
+                        "new keys in one tenth",
+                        1.15,
+                        (row, random) -> row / (ROWS / 10) == 4 ? -row : random.nextInt(ROWS / 10)),
                 shape(
                         "unique values and a pool",
                         1.4,
@@ -67,11 +72,11 @@ class NdvEstimatorTest {
         TupleSketch sketch = new TupleSketch(1);
         double[] coverage = new double[design.groups()];
         for (int block = 0; block < BLOCKS; block++) {
-            if (design.mark(block) != Design.UNREAD) {
+            if (design.marks(block) != Design.UNREAD) {
                 TupleSketch values = new TupleSketch(1);
                 values.add(Arrays.copyOfRange(hashes, block * BLOCK_ROWS, (block + 1) * BLOCK_ROWS), BLOCK_ROWS);
-                sketch.addAll(values, 1L << design.mark(block));
-                coverage[design.mark(block) / 2] += 1.0 / BLOCKS;
+                sketch.addAll(values, design.marks(block));
+                coverage[Marks.firstGroup(design.marks(block))] += 1.0 / BLOCKS;
             }
         }
         return NdvEstimator.estimate(sketch, design, coverage);

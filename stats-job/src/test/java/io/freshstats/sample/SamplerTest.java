@@ -24,6 +24,8 @@ import io.freshstats.scan.ScanTask;
 import io.freshstats.scan.SummaryScan;
 import io.freshstats.scan.ThreadRunner;
 import io.freshstats.scan.spark.SparkRunner;
+import io.freshstats.table.FileFormat;
+import io.freshstats.table.Layout;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -205,6 +207,45 @@ class SamplerTest {
         assertThat(column(estimate, "nothing").nulls())
                 .hasValue(estimate.figures().rows());
         assertThat(column(estimate, "nothing").ndv()).hasValue(0);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"ASC", "DESC"})
+    void theEndOfASortedSkewedColumnIsFoundWithoutFooters(String order) throws Exception {
+        String values = "SELECT pow(1 - range / 2e6 * 0.9999, -2)::bigint AS id, 'padding' FROM range(2000000)";
+        Path text = write(folder.resolve("skewed" + order + ".csv"), values + " ORDER BY id " + order);
+        long ndv = number("SELECT count(DISTINCT id) FROM (" + values + ")");
+
+        for (int seed = 0; seed < 5; seed++) {
+            ColumnFigures id = column(sample(2, seed, partition(text, TEXT, columns("id bigint"))), "id");
+
+            assertThat(id.ndv().orElseThrow()).isBetween(ndv / 10, ndv * 10);
+            assertThat(id.ndvRange().orElseThrow().high()).isGreaterThan(ndv);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"JSON", "AVRO"})
+    void jsonAndAvroAreSampledByRanges(FileFormat format) throws Exception {
+        int rows = format == FileFormat.AVRO ? 6_000_000 : 600_000;
+        Path file = Tables.writeRows(folder.resolve("rows." + format), format, rows, row -> row * 7919L % 4001);
+        ScanTask task = partition(file, new Layout(format, Map.of()), columns("id bigint", "customer bigint"));
+
+        Estimate estimate = sample(10, 1, task);
+
+        assertThat(estimate.scannedBytes()).isLessThan(task.bytes() / 3);
+        assertThat(estimate.figures().rows()).isCloseTo(rows, withinPercentage(3));
+        assertThat(column(estimate, "id").ndv().orElseThrow()).isCloseTo(rows, withinPercentage(5));
+        assertThat(column(estimate, "customer").ndv()).hasValue(4001);
+    }
+
+    @Test
+    void rowsThatAreLongerThanARangeAreAllRead() throws Exception {
+        Path text = write(folder.resolve("long.csv"), "SELECT range, repeat('x', 900000) FROM range(12)");
+
+        Estimate estimate = sample(5, 1, partition(text, TEXT, columns("id bigint")));
+
+        assertThat(estimate.partitionRows()).containsExactly(12L);
     }
 
     @Test

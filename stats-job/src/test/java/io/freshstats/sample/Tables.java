@@ -16,9 +16,18 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaBuilder;
+import org.apache.avro.file.DataFileWriter;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.generic.GenericRecordBuilder;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.ql.exec.vector.LongColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
@@ -67,6 +76,30 @@ final class Tables {
                 }
                 writer.addRowBatch(batch);
                 writer.writeIntermediateFooter();
+            }
+        }
+        return file;
+    }
+
+    /** Writes the row's number as {@code id} and a value as {@code customer}, in JSON or Avro. */
+    static Path writeRows(Path file, FileFormat format, int rows, IntToLongFunction value) throws IOException {
+        Schema schema = SchemaBuilder.record("row")
+                .fields()
+                .requiredLong("id")
+                .requiredLong("customer")
+                .endRecord();
+        Stream<GenericRecord> records = IntStream.range(0, rows)
+                .mapToObj(row -> new GenericRecordBuilder(schema)
+                        .set("id", (long) row)
+                        .set("customer", value.applyAsLong(row))
+                        .build());
+        if (format == FileFormat.JSON) {
+            return Files.write(file, records.map(Object::toString).toList());
+        }
+        try (DataFileWriter<GenericRecord> writer = new DataFileWriter<>(new GenericDatumWriter<>(schema))) {
+            writer.create(schema, file.toFile());
+            for (Iterator<GenericRecord> next = records.iterator(); next.hasNext(); ) {
+                writer.append(next.next());
             }
         }
         return file;

@@ -59,7 +59,7 @@ class TupleSketchTest {
 
     private static List<Long> marks(TupleSketch sketch) {
         List<Long> marks = new ArrayList<>();
-        sketch.forEach(marks::add);
+        sketch.forEach((hash, held) -> marks.add(held));
         Collections.sort(marks);
         return marks;
     }

@@ -91,6 +91,12 @@ final class AvroFile {
         return position < input.length() && split.contains(position);
     }
 
+    /** The stored size of the next block, which can then no longer be read. */
+    long nextBlockBytes() throws IOException {
+        readLong();
+        return Math.min(readLong(), MAX_BLOCK_BYTES);
+    }
+
     /** Points the cursor at the next block's data, and gives its number of rows. */
     long next(AvroBytes data) throws IOException {
         long rows = readLong();

@@ -32,9 +32,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Avro container files. A column that a file lacks has the default value of the table's Avro schema. */
 public final class AvroReader implements FormatReader {
+    private static final int BLOCKS_PER_EVEN_RANGE = 16;
+
     @Override
     public boolean splittable(Layout layout, DataFile file) {
         return true;
+    }
+
+    /** A range gets each block whole or not at all. */
+    @Override
+    public long evenRangeBytes(Storage storage, Split file) throws IOException {
+        try (Input input = storage.open(file)) {
+            AvroFile avro = new AvroFile(input);
+            return avro.hasBlockIn(file) ? BLOCKS_PER_EVEN_RANGE * avro.nextBlockBytes() : 0;
+        }
     }
 
     @Override
