@@ -47,11 +47,12 @@ public final class SamplingAccuracyBenchmark {
         tables.put("TPC-H lineitem, by month", trials(SamplingData.lineitemByMonth(), percent));
         tables.put("TPC-H orders", trials(SamplingData.orders(), percent));
         tables.put("TPC-DS store_sales", trials(SamplingData.storeSales(), percent));
-        tables.put("Sorted, shuffled and Zipf", trials(SamplingData.synthetic("tuned", SamplingShapes.TUNED), percent));
+        tables.put("Sorted, shuffled and Zipf", trials(SamplingData.synthetic(SamplingShapes.BASIC), percent));
         tables.put(
                 "All of the above",
                 tables.values().stream().flatMap(List::stream).toList());
-        tables.put("Held out", trials(SamplingData.synthetic("held-out", SamplingShapes.HELD_OUT), percent));
+        tables.put("Hard cases", trials(SamplingData.synthetic(SamplingShapes.HARD), percent));
+        tables.put("Held out", trials(SamplingData.synthetic(HeldOutShapes.ALL), percent));
 
         System.out.println();
         Timing.header(

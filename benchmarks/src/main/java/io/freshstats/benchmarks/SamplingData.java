@@ -81,9 +81,11 @@ final class SamplingData {
                                 .collect(Collectors.joining("|"))));
     }
 
-    static Path synthetic(String name, List<Shape> shapes) throws Exception {
+    static Path synthetic(List<Shape> shapes) throws Exception {
         String query = shapes.stream().map(SamplingData::query).collect(Collectors.joining(" POSITIONAL JOIN "));
-        return Datasets.once("sampling-" + name, folder -> write(folder, "FROM " + query, FILE_ROWS, GROUP_ROWS));
+        return Datasets.once(
+                "sampling-" + Integer.toHexString(query.hashCode()),
+                folder -> write(folder, "FROM " + query, FILE_ROWS, GROUP_ROWS));
     }
 
     /** Writes a query's rows, in their order, with DuckDB. */

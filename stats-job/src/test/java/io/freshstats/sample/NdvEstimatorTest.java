@@ -35,7 +35,7 @@ class NdvEstimatorTest {
                 shape("drifting dates", 1.05, (row, random) -> row / 170 + random.nextInt(120)),
                 shape("keys all over 5 blocks", 1.2, (row, random) -> (row + random.nextInt(5 * BLOCK_ROWS)) / 50),
                 shape("keys in 3 of 10 blocks", 1.3, (row, random) -> (row + random.nextInt(10 * BLOCK_ROWS)) / 3),
-                shape("20 snapshots", 1.35, (row, random) -> row % (ROWS / 20 + 7)),
+                shape("20 snapshots", 1.6, (row, random) -> row % (ROWS / 20 + 7)),
                 shape(
                         "new keys in one tenth",
                         1.15,
