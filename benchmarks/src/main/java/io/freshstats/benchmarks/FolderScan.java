@@ -1,7 +1,7 @@
 package io.freshstats.benchmarks;
 
 import io.freshstats.model.Column;
-import io.freshstats.model.FreshstatsException;
+import io.freshstats.scan.AllOrNothing;
 import io.freshstats.scan.Formats;
 import io.freshstats.scan.Progress;
 import io.freshstats.scan.ReadSpec;
@@ -59,17 +59,8 @@ record FolderScan(Path folder, ReadSpec spec) {
 
     <R extends Serializable> R run(ScanRunner runner, ScanFunction<R> function) {
         Map<Path, R> total = new LinkedHashMap<>();
-        runner.run(function, tasks(), Progress.NONE, new ScanRunner.Listener<>() {
-            @Override
-            public void done(int task, R result) {
-                total.merge(folder, result, function::merge);
-            }
-
-            @Override
-            public void failed(int task, FreshstatsException failure) {
-                throw failure;
-            }
-        });
+        AllOrNothing<R> collect = (task, result) -> total.merge(folder, result, function::merge);
+        runner.run(function, tasks(), Progress.NONE, collect);
         return total.values().iterator().next();
     }
 }

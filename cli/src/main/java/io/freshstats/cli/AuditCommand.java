@@ -59,7 +59,7 @@ final class AuditCommand extends BaseCommand {
     private List<TableName> tables(App app) {
         List<String> include = app.configuration().get(ServeSettings.INCLUDE);
         List<String> wanted = pattern != null ? List.of(pattern) : include.isEmpty() ? List.of("*") : include;
-        Scope configured = Scope.of(include, app.configuration().get(ServeSettings.EXCLUDE));
+        Scope configured = ServeSettings.scope(app.configuration());
         List<TableName> tables = Scope.of(wanted, List.of()).tables(app.metastore()).stream()
                 .filter(table -> table.toString().equalsIgnoreCase(pattern) || !configured.excludes(table))
                 .sorted()

@@ -53,9 +53,7 @@ final class Census {
     }
 
     Checkup.Result count() {
-        Scope scope = Scope.of(
-                app.configuration().get(ServeSettings.INCLUDE),
-                app.configuration().get(ServeSettings.EXCLUDE));
+        Scope scope = ServeSettings.scope(app.configuration());
         for (TableName name : new Scope(List.of(pattern), List.of()).tables(app.metastore())) {
             try {
                 app.metastore().table(name).ifPresent(table -> add(table, scope));

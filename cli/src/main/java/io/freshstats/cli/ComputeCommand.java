@@ -1,5 +1,7 @@
 package io.freshstats.cli;
 
+import static io.freshstats.model.FreshstatsException.usage;
+
 import io.freshstats.hints.WorkloadColumns;
 import io.freshstats.model.FreshstatsException;
 import io.freshstats.model.FreshstatsException.Kind;
@@ -93,10 +95,6 @@ final class ComputeCommand extends BaseCommand {
             }
         }
         return exit;
-    }
-
-    private static FreshstatsException usage(String message) {
-        return new FreshstatsException(Kind.USAGE, message);
     }
 
     /** The tables to refresh, each with the columns to name. */

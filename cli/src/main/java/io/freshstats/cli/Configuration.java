@@ -1,7 +1,8 @@
 package io.freshstats.cli;
 
+import static io.freshstats.model.FreshstatsException.usage;
+
 import io.freshstats.model.FreshstatsException;
-import io.freshstats.model.FreshstatsException.Kind;
 import io.freshstats.model.TableName;
 import io.freshstats.model.TablePattern;
 import io.freshstats.model.Text;
@@ -104,10 +105,6 @@ final class Configuration {
             throw usage("Wrong value for " + place + ": " + e.getMessage());
         }
         values.put(setting.key(), raw);
-    }
-
-    private static FreshstatsException usage(String message) {
-        return new FreshstatsException(Kind.USAGE, message);
     }
 
     /** The value that was set, or else the default, if there is one. */

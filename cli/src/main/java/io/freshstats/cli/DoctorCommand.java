@@ -6,8 +6,8 @@ import io.freshstats.model.FreshstatsException;
 import io.freshstats.model.FreshstatsException.Kind;
 import io.freshstats.model.TablePattern;
 import io.freshstats.model.Text;
+import io.freshstats.scan.AllOrNothing;
 import io.freshstats.scan.Progress;
-import io.freshstats.scan.ScanRunner;
 import io.freshstats.scan.ScanTask;
 import io.freshstats.scan.SummaryScan;
 import io.freshstats.service.kafka.Broker;
@@ -115,15 +115,8 @@ final class DoctorCommand extends BaseCommand {
         if (probe.isEmpty()) {
             return Status.WARNING.because("It was not tried, as no table has a file for it to read.");
         }
-        app.runner().run(new SummaryScan(), List.of(probe.get()), Progress.NONE, new ScanRunner.Listener<Summaries>() {
-            @Override
-            public void done(int task, Summaries result) {}
-
-            @Override
-            public void failed(int task, FreshstatsException failure) {
-                throw failure;
-            }
-        });
+        AllOrNothing<Summaries> discard = (task, result) -> {};
+        app.runner().run(new SummaryScan(), List.of(probe.get()), Progress.NONE, discard);
         return Status.OK.because("An executor of %s read %s."
                 .formatted(app.sparkMaster().get(), probe.get().splits().get(0).location()));
     }

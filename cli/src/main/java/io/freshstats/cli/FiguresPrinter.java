@@ -1,5 +1,7 @@
 package io.freshstats.cli;
 
+import static io.freshstats.model.Text.number;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.freshstats.model.ColumnFigures;
 import io.freshstats.model.Figures;
@@ -61,12 +63,7 @@ final class FiguresPrinter {
                                 number(column.nulls()),
                                 column.min().orElse(""),
                                 column.max().orElse(""),
-                                column.avgLength().isPresent()
-                                        ? String.format(
-                                                Locale.ROOT,
-                                                "%.1f",
-                                                column.avgLength().getAsDouble())
-                                        : "",
+                                number(column.avgLength()),
                                 number(column.maxLength()),
                                 number(column.trues()),
                                 number(column.falses())))
@@ -74,21 +71,12 @@ final class FiguresPrinter {
         output.line("");
     }
 
-    static String number(OptionalLong value) {
-        return value.isPresent() ? String.format(Locale.ROOT, "%,d", value.getAsLong()) : "";
-    }
-
     static String size(OptionalLong bytes) {
         return bytes.isPresent() ? Text.bytes(bytes.getAsLong()) : "";
     }
 
     void scanned(Scanned scanned) {
-        output.line(String.format(
-                Locale.ROOT,
-                "Scanned %s (%s) in %.2f s.",
-                Text.count(scanned.files(), "file"),
-                Text.bytes(scanned.bytes()),
-                scanned.seconds()));
+        output.line("Scanned " + scanned.describe() + ".");
     }
 
     /** Tells the notes and the failures on standard error, and returns the exit code. */

@@ -4,6 +4,7 @@ import io.freshstats.model.Figures;
 import io.freshstats.model.FreshstatsException;
 import io.freshstats.model.Method;
 import io.freshstats.model.TableName;
+import io.freshstats.model.Text;
 import io.freshstats.store.History;
 import io.freshstats.table.TableInfo;
 import java.time.Instant;
@@ -74,7 +75,7 @@ final class HistoryCommand extends BaseCommand {
                                 line.time().toString(),
                                 line.trigger(),
                                 line.method().map(Method::toString).orElse(""),
-                                FiguresPrinter.number(line.rows()),
+                                Text.number(line.rows()),
                                 Integer.toString(line.partitions()),
                                 Integer.toString(line.columns())))
                         .toList());

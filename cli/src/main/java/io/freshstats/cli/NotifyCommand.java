@@ -92,11 +92,7 @@ final class NotifyCommand extends BaseCommand {
                                     outcome.table(),
                                     Text.count(rows, "row"),
                                     outcome.scanned()
-                                            .map(scanned -> ". Scanned %s (%s) in %d ms"
-                                                    .formatted(
-                                                            Text.count(scanned.files(), "file"),
-                                                            Text.bytes(scanned.bytes()),
-                                                            Math.round(scanned.seconds() * 1000)))
+                                            .map(scanned -> ". Scanned " + scanned.describe())
                                             .orElse("")));
                     output.line(
                             outcome.refreshStatements().isEmpty()

@@ -1,6 +1,7 @@
 package io.freshstats.cli;
 
 import io.freshstats.service.events.EventFormat;
+import io.freshstats.service.events.Scope;
 import io.freshstats.service.kafka.KafkaOptions;
 import io.freshstats.service.sweep.Schedule;
 import io.freshstats.service.sweep.SweepOptions;
@@ -93,6 +94,10 @@ final class ServeSettings {
                             .formatted(DEFAULT_SCHEDULE, e.getMessage()),
                     e);
         }
+    }
+
+    static Scope scope(Configuration configuration) {
+        return Scope.of(configuration.get(INCLUDE), configuration.get(EXCLUDE));
     }
 
     static SweepOptions sweep(Configuration configuration) {

@@ -80,8 +80,8 @@ final class ShowCommand extends BaseCommand {
                     partitions.stream()
                             .map(partition -> List.of(
                                     partition.name(),
-                                    partition.rows().isPresent() ? FiguresPrinter.number(partition.rows()) : "-",
-                                    FiguresPrinter.number(partition.files()),
+                                    partition.rows().isPresent() ? Text.number(partition.rows()) : "-",
+                                    Text.number(partition.files()),
                                     FiguresPrinter.size(partition.bytes())))
                             .toList());
         }

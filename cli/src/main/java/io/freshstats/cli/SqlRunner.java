@@ -1,10 +1,11 @@
 package io.freshstats.cli;
 
-import io.freshstats.metastore.Batches;
+import io.freshstats.model.Batches;
 import io.freshstats.model.Column;
 import io.freshstats.model.DataFile;
 import io.freshstats.model.FreshstatsException;
 import io.freshstats.publish.ImpalaState;
+import io.freshstats.publish.PlannerView;
 import io.freshstats.refresh.AnalysedSet;
 import io.freshstats.refresh.RefreshRequest;
 import io.freshstats.refresh.RefreshRequest.Flag;
@@ -55,16 +56,12 @@ final class SqlRunner {
         return app.layouts().resolve(app.table(statement.table()));
     }
 
-    private List<String> partitionNames(TableInfo table) {
-        return table.isPartitioned() ? app.metastore().partitionNames(table.name()) : List.of();
-    }
-
     private Optional<List<String>> selected(StatsStatement statement, TableInfo table) {
-        return statement.partitions().map(clause -> clause.select(table, partitionNames(table)));
+        return statement.partitions().map(clause -> clause.select(table, app.partitionNames(table)));
     }
 
     private Optional<StoredTable> stored(TableInfo table) {
-        return app.store().tables().find(table.name()).filter(stored -> stored.created() == table.created());
+        return app.store().tables().find(table.name(), table.created());
     }
 
     private ResultSet compute(StatsStatement statement, TableInfo table) {
@@ -130,11 +127,12 @@ final class SqlRunner {
             throw new FreshstatsException(
                     FreshstatsException.Kind.UNSUPPORTED, table.name() + " is a view, which has no statistics.");
         }
-        return ResultSet.columnStats(table, app.metastore().tableColumns(table), partitionNames(table));
+        return ResultSet.columnStats(
+                table, new PlannerView(app.metastore(), table).columns(), app.partitionNames(table));
     }
 
     private ResultSet showTable(TableInfo table) {
-        List<String> names = table.isPartitioned() ? partitionNames(table) : List.of("");
+        List<String> names = table.isPartitioned() ? app.partitionNames(table) : List.of("");
         Optional<StoredTable> stored = stored(table);
         Lister lister = app.storage().lister(table.storage().location(), names.size(), TableLayouts.recursive(table));
         List<ResultSet.Partition> rows = new ArrayList<>();
@@ -154,7 +152,7 @@ final class SqlRunner {
                 rows.add(new ResultSet.Partition(
                         partition.name(),
                         new Counts(
-                                Counts.of(partition.parameters()).rows(),
+                                partition.counts().rows(),
                                 OptionalLong.of(files.size()),
                                 OptionalLong.of(DataFile.totalBytes(files))),
                         format(table, partition),

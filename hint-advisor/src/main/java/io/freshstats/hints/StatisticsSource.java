@@ -3,11 +3,13 @@ package io.freshstats.hints;
 import io.freshstats.metastore.Metastore;
 import io.freshstats.model.ColumnFigures;
 import io.freshstats.model.TableName;
+import io.freshstats.publish.PlannerView;
 import io.freshstats.table.PartitionInfo;
 import io.freshstats.table.TableInfo;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** What the advisor reads of a metastore. It writes nothing, and asks for nothing twice. */
 public interface StatisticsSource {
@@ -15,7 +17,7 @@ public interface StatisticsSource {
 
     List<String> partitionNames(TableName name);
 
-    List<PartitionInfo> partitions(TableInfo table, Collection<String> names);
+    void forEachPartition(TableInfo table, Collection<String> names, Consumer<PartitionInfo> action);
 
     List<ColumnFigures> columns(TableInfo table);
 
@@ -32,13 +34,13 @@ public interface StatisticsSource {
             }
 
             @Override
-            public List<PartitionInfo> partitions(TableInfo table, Collection<String> names) {
-                return metastore.partitions(table, names);
+            public void forEachPartition(TableInfo table, Collection<String> names, Consumer<PartitionInfo> action) {
+                metastore.forEachPartition(table, names, action);
             }
 
             @Override
             public List<ColumnFigures> columns(TableInfo table) {
-                return metastore.tableColumns(table);
+                return new PlannerView(metastore, table).columns();
             }
         };
     }

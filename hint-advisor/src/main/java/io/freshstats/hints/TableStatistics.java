@@ -2,7 +2,6 @@ package io.freshstats.hints;
 
 import static io.freshstats.sql.ResultSet.sum;
 
-import io.freshstats.metastore.Batches;
 import io.freshstats.model.Column;
 import io.freshstats.model.ColumnFigures;
 import io.freshstats.model.FreshstatsException;
@@ -12,7 +11,6 @@ import io.freshstats.sql.PartitionPredicate;
 import io.freshstats.sql.RowExtrapolation;
 import io.freshstats.sql.Term;
 import io.freshstats.table.Counts;
-import io.freshstats.table.PartitionInfo;
 import io.freshstats.table.TableInfo;
 import java.util.HashMap;
 import java.util.List;
@@ -27,8 +25,6 @@ final class TableStatistics {
     private static final long SCAN_RANGE_BYTES = 32 << 20;
     /** A Parquet or ORC file with no rows still has a footer. */
     private static final long EMPTY_FILE_BYTES = 16 << 10;
-
-    private static final int PARTITIONS_AT_ONCE = 1000;
 
     /**
      * What is left of a table after partition pruning.
@@ -133,11 +129,7 @@ final class TableStatistics {
                 .map(PartitionKey::name)
                 .filter(name -> !partitionCounts.containsKey(name))
                 .toList();
-        for (List<String> batch : Batches.of(unread, PARTITIONS_AT_ONCE)) {
-            for (PartitionInfo partition : source.partitions(table, batch)) {
-                partitionCounts.put(partition.name(), Counts.of(partition.parameters()));
-            }
-        }
+        source.forEachPartition(table, unread, partition -> partitionCounts.put(partition.name(), partition.counts()));
         return kept.stream()
                 .map(partition -> partitionCounts.get(partition.name()))
                 .filter(Objects::nonNull)

@@ -1,5 +1,7 @@
 package io.freshstats.sql;
 
+import static io.freshstats.model.FreshstatsException.usage;
+
 import io.freshstats.model.ColumnType;
 import io.freshstats.model.FreshstatsException;
 import io.freshstats.model.Text;
@@ -197,9 +199,5 @@ final class Functions {
                 FreshstatsException.Kind.USAGE,
                 "A partition predicate cannot use %s like this; compare the partition keys with constants"
                         .formatted(Text.excerpt(function).toUpperCase(Locale.ROOT)));
-    }
-
-    private static FreshstatsException usage(String message) {
-        return new FreshstatsException(FreshstatsException.Kind.USAGE, message);
     }
 }

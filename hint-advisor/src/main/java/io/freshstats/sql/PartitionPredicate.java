@@ -1,5 +1,7 @@
 package io.freshstats.sql;
 
+import static io.freshstats.model.FreshstatsException.usage;
+
 import io.freshstats.model.Column;
 import io.freshstats.model.FreshstatsException;
 import io.freshstats.model.Text;
@@ -165,9 +167,5 @@ public final class PartitionPredicate implements Predicate<PartitionKey> {
             values.add(value);
         }
         return Functions.apply(function, values);
-    }
-
-    private static FreshstatsException usage(String message) {
-        return new FreshstatsException(FreshstatsException.Kind.USAGE, message);
     }
 }

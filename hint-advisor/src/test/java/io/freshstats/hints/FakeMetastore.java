@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 
 /** Tables of any size, in the database {@code sales}. */
 final class FakeMetastore implements StatisticsSource {
@@ -114,10 +115,10 @@ final class FakeMetastore implements StatisticsSource {
     }
 
     @Override
-    public List<PartitionInfo> partitions(TableInfo table, Collection<String> names) {
-        return partitions.get(table.name()).stream()
+    public void forEachPartition(TableInfo table, Collection<String> names, Consumer<PartitionInfo> action) {
+        partitions.get(table.name()).stream()
                 .filter(partition -> names.contains(partition.name()))
-                .toList();
+                .forEach(action);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.freshstats.model;
 
+import java.time.LocalDateTime;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
@@ -30,6 +31,11 @@ public record ColumnFigures(
         OptionalLong unparsed) {
 
     public record Range(long low, long high) {}
+
+    /** Reads a TIMESTAMP's bound. */
+    public static LocalDateTime timestamp(String bound) {
+        return LocalDateTime.parse(bound.replace(' ', 'T'));
+    }
 
     public static Builder builder(String name, ColumnType type) {
         return new Builder(name, type);

@@ -80,6 +80,16 @@ public record ColumnType(Kind kind, int length, int scale) implements Serializab
         return kind == Kind.TINYINT || kind == Kind.SMALLINT || kind == Kind.INT || kind == Kind.BIGINT;
     }
 
+    /** The greatest value of an integer type. */
+    public long largestInteger() {
+        return switch (kind) {
+            case TINYINT -> Byte.MAX_VALUE;
+            case SMALLINT -> Short.MAX_VALUE;
+            case INT -> Integer.MAX_VALUE;
+            default -> Long.MAX_VALUE;
+        };
+    }
+
     public boolean isFloating() {
         return kind == Kind.FLOAT || kind == Kind.DOUBLE;
     }

@@ -35,6 +35,10 @@ public class FreshstatsException extends RuntimeException {
         this.kind = kind;
     }
 
+    public static FreshstatsException usage(String message) {
+        return new FreshstatsException(Kind.USAGE, message);
+    }
+
     public Kind kind() {
         return kind;
     }

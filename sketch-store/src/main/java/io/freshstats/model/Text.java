@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
+import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -26,6 +27,21 @@ public final class Text {
     /** Such as "1 file" or "7,300 files". */
     public static String count(long count, String noun) {
         return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
+    }
+
+    /** Such as "7,300". */
+    public static String number(long value) {
+        return String.format(Locale.ROOT, "%,d", value);
+    }
+
+    /** Empty if it is unknown. */
+    public static String number(OptionalLong value) {
+        return value.isPresent() ? number(value.getAsLong()) : "";
+    }
+
+    /** Such as "7.5", and empty if it is unknown. */
+    public static String number(OptionalDouble value) {
+        return value.isPresent() ? String.format(Locale.ROOT, "%.1f", value.getAsDouble()) : "";
     }
 
     /** Such as "512 B" or "1.5 GiB". */

@@ -66,6 +66,15 @@ public final class History {
         return list(table, 1).stream().findFirst();
     }
 
+    /** The last totals that were published. Publications of partitions alone may have followed. */
+    public Optional<Figures> latestFigures(TableName table) {
+        return store.read(handle -> handle.select(
+                                SELECT + " AND figures IS NOT NULL ORDER BY id DESC LIMIT 1", table.toString())
+                        .map((row, context) -> entry(row))
+                        .findOne())
+                .flatMap(Entry::figures);
+    }
+
     /** The last entry that is no rollback: what the metastore would hold had nobody interfered. */
     public Optional<Entry> latestComputed(TableName table) {
         return store.read(handle -> handle.select(

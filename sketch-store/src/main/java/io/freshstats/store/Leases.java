@@ -1,5 +1,6 @@
 package io.freshstats.store;
 
+import io.freshstats.model.Daemons;
 import io.freshstats.model.FreshstatsException;
 import io.freshstats.model.FreshstatsException.Kind;
 import io.freshstats.model.TableName;
@@ -20,11 +21,8 @@ public final class Leases {
     private static final String MACHINE = machine();
 
     private final Store store;
-    private final ScheduledThreadPoolExecutor renewals = new ScheduledThreadPoolExecutor(1, work -> {
-        Thread thread = new Thread(work, "lease-renewal");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledThreadPoolExecutor renewals =
+            new ScheduledThreadPoolExecutor(1, Daemons.named("lease-renewal"));
 
     Leases(Store store) {
         this.store = store;

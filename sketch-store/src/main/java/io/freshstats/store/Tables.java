@@ -48,10 +48,14 @@ public final class Tables {
                 .findOne());
     }
 
+    /** What is kept of the table with this creation time, and not of an earlier one under its name. */
+    public Optional<StoredTable> find(TableName name, long created) {
+        return find(name).filter(found -> found.created() == created);
+    }
+
     /** Opens the leased table for writing. One that is new, or has another creation time, starts with nothing. */
     public TableWriter open(Lease lease, long created) {
-        StoredTable table =
-                find(lease.table()).filter(found -> found.created() == created).orElseGet(() -> create(lease, created));
+        StoredTable table = find(lease.table(), created).orElseGet(() -> create(lease, created));
         return new TableWriter(table, lease);
     }
 

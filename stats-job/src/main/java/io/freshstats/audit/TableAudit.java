@@ -14,6 +14,7 @@ import io.freshstats.plan.Planner;
 import io.freshstats.plan.Shape;
 import io.freshstats.plan.Surveyor;
 import io.freshstats.publish.ImpalaState;
+import io.freshstats.publish.PlannerView;
 import io.freshstats.publish.Publisher;
 import io.freshstats.refresh.AnalysedSet;
 import io.freshstats.refresh.RefreshOptions;
@@ -90,7 +91,7 @@ final class TableAudit {
         this.publisher = publisher;
         this.found = found;
         this.table = layouts.resolve(found);
-        this.stored = store.tables().find(found.name()).filter(known -> known.created() == found.created());
+        this.stored = store.tables().find(found.name(), found.created());
         TableState state = stored.map(StoredTable::state).orElseGet(TableState::new);
         this.tracked = !state.completeShape.isEmpty() && state.sample == null;
         this.held = publisher.isHeld(found);
@@ -225,7 +226,8 @@ final class TableAudit {
             findings.stale("", drift, before);
         }
 
-        Map<String, ColumnFigures> columns = metastore.tableColumns(found).stream()
+        PlannerView view = new PlannerView(metastore, found);
+        Map<String, ColumnFigures> columns = view.columns().stream()
                 .collect(Collectors.toMap(column -> column.name().toLowerCase(Locale.ROOT), column -> column));
         report(
                 Rule.MISSING,
@@ -255,7 +257,7 @@ final class TableAudit {
             new History(store)
                     .latestComputed(table.name())
                     .flatMap(History.Entry::figures)
-                    .ifPresent(this::compareWith);
+                    .ifPresent(published -> compare(view, published));
         }
     }
 
@@ -265,8 +267,8 @@ final class TableAudit {
         return dropped.isEmpty() ? 0 : stored.orElseThrow().bytes(dropped);
     }
 
-    private void compareWith(Figures published) {
-        if (!publisher.holds(found, published)) {
+    private void compare(PlannerView view, Figures published) {
+        if (!view.holds(published)) {
             findings.add(
                     Rule.OVERWRITTEN,
                     "",

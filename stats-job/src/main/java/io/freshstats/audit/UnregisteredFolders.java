@@ -22,11 +22,7 @@ final class UnregisteredFolders {
     }
 
     void registered(PartitionInfo partition) {
-        registered.add(path(partition.storage().location()));
-    }
-
-    private static String path(String location) {
-        return Locations.path(location).replaceAll("/+$", "");
+        registered.add(Locations.path(partition.storage().location()));
     }
 
     /** Their paths within the table's folder. */
@@ -40,7 +36,7 @@ final class UnregisteredFolders {
 
     private void descend(String name, List<Column> keys, List<String> found) {
         String folder = table.storage().location().replaceAll("/+$", "") + name;
-        if (!name.isEmpty() && registered.contains(path(folder))) {
+        if (!name.isEmpty() && registered.contains(Locations.path(folder))) {
             return;
         }
         if (keys.isEmpty()) {

@@ -178,9 +178,7 @@ final class ColumnCodec {
 
     /** @param roundingNanos added before the fraction is cut off, so that a maximum rounds up */
     private static long seconds(String timestamp, int roundingNanos) {
-        return LocalDateTime.parse(timestamp.replace(' ', 'T'))
-                .plusNanos(roundingNanos)
-                .toEpochSecond(ZoneOffset.UTC);
+        return ColumnFigures.timestamp(timestamp).plusNanos(roundingNanos).toEpochSecond(ZoneOffset.UTC);
     }
 
     private static Date date(String text) {

@@ -8,7 +8,6 @@ import io.freshstats.model.TableName;
 import io.freshstats.table.PartitionInfo;
 import io.freshstats.table.StorageInfo;
 import io.freshstats.table.TableInfo;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +47,6 @@ final class Descriptions {
     static Notification notification(NotificationEvent event) {
         return new Notification(
                 event.getEventId(),
-                Instant.ofEpochSecond(event.getEventTime()),
                 text(event.getEventType()),
                 text(event.getDbName()),
                 text(event.getTableName()),

@@ -1,6 +1,6 @@
 package io.freshstats.metastore;
 
-import io.freshstats.model.ColumnFigures;
+import io.freshstats.model.Batches;
 import io.freshstats.model.FreshstatsException;
 import io.freshstats.model.TableName;
 import io.freshstats.model.Text;
@@ -14,6 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.apache.hadoop.hive.metastore.api.ClientCapabilities;
 import org.apache.hadoop.hive.metastore.api.ClientCapability;
@@ -95,22 +96,16 @@ public final class Metastore implements AutoCloseable {
     /** The named partitions that exist. */
     public List<PartitionInfo> partitions(TableInfo table, Collection<String> names) {
         List<PartitionInfo> found = new ArrayList<>();
-        for (List<String> batch : Batches.of(List.copyOf(new LinkedHashSet<>(names)), PARTITIONS_PER_READ)) {
-            thriftPartitions(table, batch)
-                    .forEach((name, partition) -> found.add(Descriptions.partition(name, partition)));
-        }
+        forEachPartition(table, names, found::add);
         return found;
     }
 
-    /**
-     * The table-level column statistics as Impala reads them, in table order, whether or not they make sense.
-     *
-     * @param table as {@link #table} gave it
-     */
-    public List<ColumnFigures> tableColumns(TableInfo table) {
-        return columnStatistics(table).ofTable(Audience.IMPALA).values().stream()
-                .map(StoredColumn::figures)
-                .toList();
+    /** The same, with only one call's partitions in memory. Impala's incremental state can make each large. */
+    public void forEachPartition(TableInfo table, Collection<String> names, Consumer<PartitionInfo> action) {
+        for (List<String> batch : Batches.of(List.copyOf(new LinkedHashSet<>(names)), PARTITIONS_PER_READ)) {
+            thriftPartitions(table, batch)
+                    .forEach((name, partition) -> action.accept(Descriptions.partition(name, partition)));
+        }
     }
 
     /**

@@ -1,7 +1,8 @@
 package io.freshstats.metastore;
 
+import static io.freshstats.model.FreshstatsException.usage;
+
 import io.freshstats.model.FreshstatsException;
-import io.freshstats.model.FreshstatsException.Kind;
 import io.freshstats.model.Text;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -145,10 +146,6 @@ public record MetastoreOptions(
     private static FreshstatsException notAnAddress(String text) {
         return usage("'%s' is not a metastore address: write thrift://HOST:PORT, such as thrift://hms.example.com:9083"
                 .formatted(Text.excerpt(text)));
-    }
-
-    private static FreshstatsException usage(String message) {
-        return new FreshstatsException(Kind.USAGE, message);
     }
 
     /** Hive accepts each key under two prefixes. */

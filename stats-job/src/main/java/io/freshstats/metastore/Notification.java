@@ -4,7 +4,6 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
-import java.time.Instant;
 import java.util.Base64;
 import java.util.zip.GZIPInputStream;
 
@@ -14,8 +13,7 @@ import java.util.zip.GZIPInputStream;
  * @param type such as {@code ADD_PARTITION}
  * @param format such as {@code json-0.2} or {@code gzip(json-2.0)}
  */
-public record Notification(
-        long id, Instant time, String type, String database, String table, String format, String message) {
+public record Notification(long id, String type, String database, String table, String format, String message) {
 
     /** The message's JSON, inflated as it is read where the format is gzip. */
     public InputStream json() throws IOException {

@@ -1,5 +1,6 @@
 package io.freshstats.metastore;
 
+import io.freshstats.model.Batches;
 import io.freshstats.model.FreshstatsException;
 import io.freshstats.model.FreshstatsException.Kind;
 import io.freshstats.model.Json;

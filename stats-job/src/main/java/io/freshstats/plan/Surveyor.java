@@ -1,7 +1,7 @@
 package io.freshstats.plan;
 
-import io.freshstats.metastore.Batches;
 import io.freshstats.metastore.Metastore;
+import io.freshstats.model.Batches;
 import io.freshstats.model.DataFile;
 import io.freshstats.model.FreshstatsException;
 import io.freshstats.model.FreshstatsException.Kind;

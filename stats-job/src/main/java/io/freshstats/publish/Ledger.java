@@ -51,6 +51,11 @@ final class Ledger {
         return notes.get(note(table)).map(json -> Json.read(json, Ledger.class));
     }
 
+    /** Absent too if the ledger is that of an earlier table under this name. */
+    static Optional<Ledger> of(Notes notes, TableInfo table) {
+        return read(notes, table.name()).filter(ledger -> ledger.describes(table));
+    }
+
     static String note(TableName table) {
         return "publisher:" + table;
     }

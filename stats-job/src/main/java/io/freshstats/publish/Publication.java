@@ -1,8 +1,8 @@
 package io.freshstats.publish;
 
 import io.freshstats.metastore.Audience;
-import io.freshstats.metastore.Batches;
 import io.freshstats.metastore.StoredColumn;
+import io.freshstats.model.Batches;
 import io.freshstats.model.ColumnFigures;
 import io.freshstats.model.Figures;
 import io.freshstats.model.Method;

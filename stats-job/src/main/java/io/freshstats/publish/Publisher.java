@@ -1,19 +1,12 @@
 package io.freshstats.publish;
 
-import io.freshstats.metastore.Audience;
-import io.freshstats.metastore.ColumnStatisticsClient;
 import io.freshstats.metastore.Metastore;
 import io.freshstats.metastore.ParameterWriter;
-import io.freshstats.metastore.StoredColumn;
-import io.freshstats.model.Figures;
 import io.freshstats.model.FreshstatsException;
 import io.freshstats.model.TableName;
 import io.freshstats.store.History;
 import io.freshstats.store.Store;
-import io.freshstats.table.Counts;
 import io.freshstats.table.TableInfo;
-import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 
 /** Puts figures into the metastore, in the form that each engine reads. It is thread-safe. */
@@ -47,35 +40,12 @@ public final class Publisher {
 
     /** Whether a rollback holds the table. */
     public boolean isHeld(TableInfo table) {
-        return Ledger.read(store.notes(), table.name())
-                .filter(ledger -> ledger.held && ledger.describes(table))
-                .isPresent();
+        return Ledger.of(store.notes(), table).filter(ledger -> ledger.held).isPresent();
     }
 
     /** Whether the history under this table's name is its own, and not that of a table since dropped. */
     public boolean ownsHistory(TableInfo table) {
-        return Ledger.read(store.notes(), table.name())
-                .filter(ledger -> ledger.describes(table))
-                .isPresent();
-    }
-
-    /**
-     * Whether Impala would read this row count and these columns' figures from the table.
-     *
-     * @param table as the metastore describes it, not resolved
-     */
-    public boolean holds(TableInfo table, Figures figures) {
-        if (Counts.count(table.parameters(), Counts.ROWS).orElse(-1) != figures.rows()) {
-            return false;
-        }
-        ColumnStatisticsClient columns = metastore.columnStatistics(table);
-        Map<String, StoredColumn> stored = columns.ofTable(Audience.IMPALA);
-        return new Forms(columns::accepts, false)
-                .columns(Map.of(), figures.columns(), Audience.IMPALA, figures.rows(), Set.of()).entrySet().stream()
-                        .allMatch(wanted -> {
-                            StoredColumn column = stored.get(wanted.getKey());
-                            return column != null && column.holds(wanted.getValue());
-                        });
+        return Ledger.of(store.notes(), table).isPresent();
     }
 
     /** Removes the history and the hold of a table that no longer exists. */

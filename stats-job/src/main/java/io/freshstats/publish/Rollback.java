@@ -71,8 +71,8 @@ public final class Rollback {
 
     /** Lets the table be published again, and says whether it was held. */
     public boolean release(Lease lease, TableInfo table) {
-        return Ledger.read(publisher.store().notes(), table.name())
-                .filter(ledger -> ledger.held && ledger.describes(table))
+        return Ledger.of(publisher.store().notes(), table)
+                .filter(ledger -> ledger.held)
                 .map(ledger -> {
                     lease.check();
                     ledger.held = false;

@@ -129,6 +129,6 @@ final class SparkForm {
     }
 
     private static String bound(ColumnFigures column, String text) {
-        return column.type().kind() == Kind.TIMESTAMP ? TIMESTAMP.format(Validity.timestamp(text)) : text;
+        return column.type().kind() == Kind.TIMESTAMP ? TIMESTAMP.format(ColumnFigures.timestamp(text)) : text;
     }
 }

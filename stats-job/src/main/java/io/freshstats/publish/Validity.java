@@ -1,12 +1,13 @@
 package io.freshstats.publish;
 
+import static io.freshstats.model.ColumnFigures.timestamp;
+
 import io.freshstats.model.ColumnFigures;
 import io.freshstats.model.ColumnType;
 import io.freshstats.model.ColumnType.Kind;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
@@ -107,9 +108,5 @@ final class Validity {
             case TIMESTAMP -> !timestamp(min).isAfter(timestamp(max));
             default -> false;
         };
-    }
-
-    static LocalDateTime timestamp(String text) {
-        return LocalDateTime.parse(text.replace(' ', 'T'));
     }
 }

@@ -2,12 +2,12 @@ package io.freshstats.refresh;
 
 import io.freshstats.model.Column;
 import io.freshstats.model.Figures;
-import io.freshstats.model.FreshstatsException;
 import io.freshstats.model.Method;
 import io.freshstats.refresh.RefreshResult.Scanned;
 import io.freshstats.sample.Estimate;
 import io.freshstats.sample.Sample;
 import io.freshstats.sample.Sampler;
+import io.freshstats.scan.AllOrNothing;
 import io.freshstats.scan.Progress;
 import io.freshstats.scan.ReadSpec;
 import io.freshstats.scan.ScanRunner;
@@ -48,17 +48,8 @@ public record Profile(Figures figures, Scanned scanned, List<String> notes, List
                     estimate.failures());
         }
         List<Summaries> parts = new ArrayList<>();
-        runner.run(new SummaryScan(), tasks, progress, new ScanRunner.Listener<>() {
-            @Override
-            public void done(int task, Summaries result) {
-                parts.add(result);
-            }
-
-            @Override
-            public void failed(int task, FreshstatsException failure) {
-                throw failure;
-            }
-        });
+        AllOrNothing<Summaries> collect = (task, result) -> parts.add(result);
+        runner.run(new SummaryScan(), tasks, progress, collect);
         Summaries all = Summaries.merge(parts);
         long files = tasks.stream().mapToLong(task -> task.splits().size()).sum();
         long bytes = tasks.stream().mapToLong(ScanTask::bytes).sum();

@@ -2,8 +2,10 @@ package io.freshstats.refresh;
 
 import io.freshstats.model.Figures;
 import io.freshstats.model.TableName;
+import io.freshstats.model.Text;
 import io.freshstats.publish.PublishResult;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 
 /**
@@ -31,6 +33,12 @@ public record RefreshResult(
          */
         public static Scanned since(long started, long files, long bytes) {
             return new Scanned(files, bytes, Math.round((System.nanoTime() - started) / 1e6) / 1e3);
+        }
+
+        /** Such as "2 files (1.5 MiB) in 0.04 s". */
+        public String describe() {
+            return String.format(
+                    Locale.ROOT, "%s (%s) in %.2f s", Text.count(files, "file"), Text.bytes(bytes), seconds);
         }
     }
 

@@ -1,10 +1,7 @@
 package io.freshstats.report;
 
-import io.freshstats.metastore.Batches;
 import io.freshstats.metastore.Metastore;
-import io.freshstats.plan.Surveyor;
 import io.freshstats.table.Counts;
-import io.freshstats.table.PartitionInfo;
 import io.freshstats.table.TableInfo;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -16,12 +13,10 @@ public record PartitionReport(String name, OptionalLong rows, OptionalLong files
     /** Sorted by name. */
     public static List<PartitionReport> read(Metastore metastore, TableInfo table, List<String> names) {
         List<PartitionReport> reports = new ArrayList<>();
-        for (List<String> batch : Batches.of(names, Surveyor.BATCH)) {
-            for (PartitionInfo partition : metastore.partitions(table, batch)) {
-                Counts counts = partition.counts();
-                reports.add(new PartitionReport(partition.name(), counts.rows(), counts.files(), counts.bytes()));
-            }
-        }
+        metastore.forEachPartition(table, names, partition -> {
+            Counts counts = partition.counts();
+            reports.add(new PartitionReport(partition.name(), counts.rows(), counts.files(), counts.bytes()));
+        });
         reports.sort(Comparator.comparing(PartitionReport::name));
         return reports;
     }

@@ -5,8 +5,7 @@ import io.freshstats.model.ColumnFigures;
 import io.freshstats.model.Figures;
 import io.freshstats.model.Method;
 import io.freshstats.model.TableName;
-import io.freshstats.publish.PublishOptions;
-import io.freshstats.publish.Publisher;
+import io.freshstats.publish.PlannerView;
 import io.freshstats.store.History;
 import io.freshstats.store.Store;
 import io.freshstats.table.Counts;
@@ -32,24 +31,15 @@ public record TableReport(
         Optional<Instant> computed,
         List<ColumnFigures> columns) {
 
-    /** Publications of partitions alone may follow the last one of the totals. */
-    private static final int ENTRIES_TO_SEARCH = 20;
-
     public static TableReport read(Metastore metastore, Store store, TableName name) {
         return read(metastore, store, metastore.requireTable(name));
     }
 
     public static TableReport read(Metastore metastore, Store store, TableInfo table) {
         Counts counts = Counts.of(table.parameters());
-        Publisher publisher = new Publisher(metastore, store, name -> PublishOptions.DEFAULT);
-        History history = new History(store);
-        Optional<Figures> ours = history.latest(table.name())
-                .flatMap(latest -> latest.figures()
-                        .or(() -> history.list(table.name(), ENTRIES_TO_SEARCH).stream()
-                                .flatMap(entry -> entry.figures().stream())
-                                .findFirst()))
-                .filter(figures -> publisher.holds(table, figures));
-        List<ColumnFigures> held = metastore.tableColumns(table);
+        PlannerView view = new PlannerView(metastore, table);
+        Optional<Figures> ours = new History(store).latestFigures(table.name()).filter(view::holds);
+        List<ColumnFigures> held = view.columns();
         return new TableReport(
                 table.name(),
                 counts.rows(),

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.freshstats.model.Column;
 import io.freshstats.model.ColumnFigures;
+import io.freshstats.scan.AllOrNothing;
 import io.freshstats.scan.Progress;
 import io.freshstats.scan.ScanRunner;
 import io.freshstats.scan.ScanTask;

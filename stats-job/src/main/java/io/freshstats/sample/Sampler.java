@@ -4,6 +4,7 @@ import io.freshstats.model.Column;
 import io.freshstats.model.ColumnFigures;
 import io.freshstats.model.Figures;
 import io.freshstats.model.Method;
+import io.freshstats.scan.AllOrNothing;
 import io.freshstats.scan.Progress;
 import io.freshstats.scan.ScanRunner;
 import io.freshstats.scan.ScanTask;

@@ -1,6 +1,7 @@
 package io.freshstats.sample;
 
 import io.freshstats.model.Column;
+import io.freshstats.scan.AllOrNothing;
 import io.freshstats.scan.Progress;
 import io.freshstats.scan.ReadSpec;
 import io.freshstats.scan.ScanRunner;

@@ -31,11 +31,7 @@ record ValueScan(ConcurrentMap<Column, Integer> halvings) implements ScanFunctio
             sketch.halveTo(halvings.getOrDefault(column, 0));
             values.put(column, sketch);
         }
-        Accumulators accumulators = new Accumulators(spec, values::get);
-        for (Split split : splits) {
-            SplitReads.read(storage, spec, split, accumulators);
-        }
-        return new Result(accumulators.summaries(), values);
+        return new Result(SplitReads.summarise(storage, spec, splits, new Accumulators(spec, values::get)), values);
     }
 
     @Override

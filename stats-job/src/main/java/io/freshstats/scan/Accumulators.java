@@ -39,10 +39,6 @@ public final class Accumulators {
         rows = Math.addExact(rows, count);
     }
 
-    public long rows() {
-        return rows;
-    }
-
     public Summaries summaries() {
         Map<Column, ColumnSummary> summaries = new LinkedHashMap<>();
         for (int i = 0; i < accumulators.length; i++) {

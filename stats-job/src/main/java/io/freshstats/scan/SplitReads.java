@@ -4,7 +4,9 @@ import io.freshstats.model.FreshstatsException;
 import io.freshstats.model.FreshstatsException.Kind;
 import io.freshstats.storage.Split;
 import io.freshstats.storage.Storage;
+import io.freshstats.summary.Summaries;
 import java.io.IOException;
+import java.util.List;
 
 /** Calls a format's reader, and turns whatever goes wrong into one message that names the file. */
 public final class SplitReads {
@@ -15,13 +17,16 @@ public final class SplitReads {
         T run() throws IOException;
     }
 
-    public static void read(Storage storage, ReadSpec spec, Split split, Accumulators accumulators) {
-        if (split.file().length() > 0) {
-            naming(split, () -> {
-                Formats.reader(spec.layout().format()).read(storage, spec, split, accumulators);
-                return accumulators;
-            });
+    public static Summaries summarise(Storage storage, ReadSpec spec, List<Split> splits, Accumulators accumulators) {
+        for (Split split : splits) {
+            if (split.file().length() > 0) {
+                naming(split, () -> {
+                    Formats.reader(spec.layout().format()).read(storage, spec, split, accumulators);
+                    return accumulators;
+                });
+            }
         }
+        return accumulators.summaries();
     }
 
     public static <T> T naming(Split split, Read<T> read) {

@@ -11,11 +11,7 @@ public final class SummaryScan implements ScanFunction<Summaries> {
 
     @Override
     public Summaries scan(Storage storage, ReadSpec spec, List<Split> splits) {
-        Accumulators accumulators = new Accumulators(spec);
-        for (Split split : splits) {
-            SplitReads.read(storage, spec, split, accumulators);
-        }
-        return accumulators.summaries();
+        return SplitReads.summarise(storage, spec, splits, new Accumulators(spec));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.freshstats.scan;
 
+import io.freshstats.model.Daemons;
 import io.freshstats.scan.Splitter.Piece;
 import io.freshstats.storage.Storage;
 import java.io.Serializable;
@@ -16,7 +17,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /** Scans on this process's threads. Each caller queues only a few pieces at a time, so callers take turns. */
 public final class ThreadRunner implements ScanRunner {
@@ -29,12 +29,8 @@ public final class ThreadRunner implements ScanRunner {
     public ThreadRunner(Storage storage, int threads) {
         this.storage = storage;
         this.threads = threads;
-        AtomicInteger started = new AtomicInteger();
-        pool = Executors.newFixedThreadPool(threads, work -> {
-            Thread thread = new Thread(work, "scan-" + started.incrementAndGet());
-            thread.setDaemon(true);
-            return thread;
-        });
+
+        pool = Executors.newFixedThreadPool(threads, Daemons.named("scan"));
     }
 
     @Override

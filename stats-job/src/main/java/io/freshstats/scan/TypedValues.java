@@ -20,13 +20,7 @@ public final class TypedValues {
     private TypedValues(ColumnType type, ColumnAccumulator accumulator) {
         this.type = type;
         this.accumulator = accumulator;
-        max = switch (type.kind()) {
-            case TINYINT -> Byte.MAX_VALUE;
-            case SMALLINT -> Short.MAX_VALUE;
-            case INT, DATE -> Integer.MAX_VALUE;
-            case BIGINT -> Long.MAX_VALUE;
-            default -> -1;
-        };
+        max = type.isInteger() ? type.largestInteger() : type.kind() == Kind.DATE ? Integer.MAX_VALUE : -1;
         min = max < 0 ? 1 : -max - 1;
     }
 
@@ -50,7 +44,7 @@ public final class TypedValues {
                         inFile.isScalar() ? inFile : "a nested or unknown type");
     }
 
-    private static boolean canRead(ColumnType table, ColumnType file) {
+    public static boolean canRead(ColumnType table, ColumnType file) {
         return switch (table.kind()) {
             case TINYINT, SMALLINT, INT -> file.isInteger() && file.kind() != Kind.BIGINT;
             case BIGINT -> file.isInteger();

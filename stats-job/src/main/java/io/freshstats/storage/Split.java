@@ -20,6 +20,6 @@ public record Split(String folder, DataFile file, long start, long length) imple
 
     /** The file's full location, for opening it and for messages. */
     public String location() {
-        return folder.endsWith("/") ? folder + file.path() : folder + "/" + file.path();
+        return Locations.child(folder, file.path());
     }
 }

@@ -86,10 +86,12 @@ class PublicationTest {
     void figuresThatOthersOverwroteAreWrittenAgain(Version version) {
         try (Site site = new Site(version, folder, Engine.HIVE).withTable("p=a")) {
             Figures figures = site.refresh().figures().orElseThrow();
-            assertThat(site.publisher.holds(site.table(), figures)).isTrue();
+            assertThat(new PlannerView(site.metastore, site.table()).holds(figures))
+                    .isTrue();
             site.plant("impala", "", "id", longs(0, 3, 0, 2));
             site.plant("hive", "p=a", "k", longs(0, 3, 0, 2));
-            assertThat(site.publisher.holds(site.table(), figures)).isFalse();
+            assertThat(new PlannerView(site.metastore, site.table()).holds(figures))
+                    .isFalse();
 
             assertThat(site.refresh().scanned().files()).isZero();
 

@@ -1,5 +1,6 @@
 package io.freshstats.store.queue;
 
+import io.freshstats.model.Batches;
 import io.freshstats.model.Json;
 import io.freshstats.store.Store;
 import java.time.Duration;
@@ -62,12 +63,13 @@ public final class Outbox {
         }
         handle.execute(
                 "UPDATE queue_tickets SET told = ? WHERE job = ? AND told <> ?", report.status(), job, report.status());
-        for (int from = 0; from == 0 || from < recipients.size(); from += RECIPIENTS_PER_LETTER) {
+        for (List<String> some :
+                recipients.isEmpty() ? List.of(recipients) : Batches.of(recipients, RECIPIENTS_PER_LETTER)) {
             handle.execute(
                     "INSERT INTO queue_outbox (id, outcome, recipients, created, due) VALUES (?, ?, ?, ?, ?)",
                     JobRows.nextNumber(handle),
                     report.outcome(),
-                    Json.write(recipients.subList(from, Math.min(from + RECIPIENTS_PER_LETTER, recipients.size()))),
+                    Json.write(some),
                     now,
                     now);
         }

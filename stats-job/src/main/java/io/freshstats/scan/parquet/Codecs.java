@@ -5,6 +5,7 @@ import io.airlift.compress.Decompressor;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import io.airlift.compress.lzo.LzoDecompressor;
 import io.freshstats.model.FreshstatsException;
+import io.freshstats.scan.HadoopBlocks;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -58,6 +59,11 @@ final class Codecs {
         };
     }
 
+    private static int hadoopBlocks(Decompressor codec, Bytes stored, byte[] target, int length) throws IOException {
+        InputStream blocks = new ByteArrayInputStream(stored.array, stored.position, stored.remaining());
+        return drain(new HadoopBlocks(blocks, codec, length), target, length);
+    }
+
     /** Reads one byte too far, so that the stream reaches and checks its own end. */
     private static int drain(InputStream stream, byte[] target, int length) throws IOException {
         try (stream) {
@@ -69,25 +75,9 @@ final class Codecs {
     private static long eitherLz4(Bytes stored, byte[] target, int length) {
         Decompressor lz4 = new Lz4Decompressor();
         try {
-            return hadoopBlocks(lz4, stored.copy(), target, length);
-        } catch (RuntimeException notHadoop) {
+            return hadoopBlocks(lz4, stored, target, length);
+        } catch (IOException | RuntimeException notHadoop) {
             return lz4.decompress(stored.array, stored.position, stored.remaining(), target, 0, length);
         }
-    }
-
-    /** Each block has its plain length, and then one or more pieces, each after its compressed length. */
-    private static int hadoopBlocks(Decompressor codec, Bytes stored, byte[] target, int length) {
-        int done = 0;
-        while (done < length) {
-            int blockLength = Integer.reverseBytes(stored.nextInt());
-            if (blockLength < 0 || blockLength > length - done) {
-                throw new Malformed("a block is larger than its page");
-            }
-            for (int end = done + blockLength; done < end; ) {
-                int size = Integer.reverseBytes(stored.nextInt());
-                done += codec.decompress(stored.array, stored.skip(size), size, target, done, end - done);
-            }
-        }
-        return done;
     }
 }

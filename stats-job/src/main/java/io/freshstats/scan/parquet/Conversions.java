@@ -2,13 +2,13 @@ package io.freshstats.scan.parquet;
 
 import io.freshstats.model.ColumnType;
 import io.freshstats.model.ColumnType.Kind;
+import io.freshstats.scan.TypedValues;
 import io.freshstats.scan.parquet.FileColumn.Annotation;
 import io.freshstats.summary.ColumnAccumulator;
 import java.util.Optional;
 import org.apache.parquet.format.Type;
-import org.jspecify.annotations.Nullable;
 
-/** Which file types a table's type can read, and how. */
+/** How a table's type reads each type of a file. */
 final class Conversions {
     private static final long JULIAN_DAY_OF_1970 = 2_440_588;
     private static final long SECONDS_PER_DAY = 86_400;
@@ -18,28 +18,28 @@ final class Conversions {
 
     /** Absent if the types are incompatible. */
     static Optional<Conversion> between(FileColumn from, ColumnType to) {
-        return Optional.ofNullable(from.type().isScalar() ? find(from, from.type(), to) : null);
+        ColumnType stored = typeFor(from, to);
+        return TypedValues.canRead(to, stored) ? Optional.of(find(from, stored, to)) : Optional.empty();
     }
 
-    private static @Nullable Conversion find(FileColumn column, ColumnType from, ColumnType to) {
-        boolean whole = column.isInteger() && column.scale() == 0;
-        boolean plainInteger = from.isInteger() || (whole && column.annotation() == Annotation.UNSIGNED);
+    /** An integer column takes any whole number that is stored as an integer, whatever its annotation. */
+    private static ColumnType typeFor(FileColumn column, ColumnType wanted) {
+        ColumnType own = column.type();
+        return wanted.isInteger() && own.isScalar() && column.isInteger() && column.scale() == 0
+                ? ColumnType.of(column.physical() == Type.INT32 ? Kind.INT : Kind.BIGINT)
+                : own;
+    }
+
+    private static Conversion find(FileColumn column, ColumnType from, ColumnType to) {
         return switch (to.kind()) {
             // Booleans are counted as bits, and never reach a batch.
-            case BOOLEAN -> from.kind() == Kind.BOOLEAN ? (batch, accumulator) -> {} : null;
-            case TINYINT -> whole && column.physical() == Type.INT32 ? integers(column, Byte.MAX_VALUE) : null;
-            case SMALLINT -> whole && column.physical() == Type.INT32 ? integers(column, Short.MAX_VALUE) : null;
-            case INT -> whole && column.physical() == Type.INT32 ? integers(column, Integer.MAX_VALUE) : null;
-            case BIGINT -> whole ? integers(column, Long.MAX_VALUE) : null;
+            case BOOLEAN -> (batch, accumulator) -> {};
+            case TINYINT, SMALLINT, INT, BIGINT -> integers(column, to.largestInteger());
             case FLOAT, DOUBLE -> floating(column, from, to);
-            case DECIMAL ->
-                plainInteger || from.kind() == Kind.DECIMAL
-                        ? unsigned32(column, new DecimalConversion(column, to))
-                        : null;
-            case DATE -> from.kind() == Kind.DATE ? Conversions::addLongs : null;
-            case TIMESTAMP -> from.kind() == Kind.TIMESTAMP ? timestamps(column) : null;
-            case STRING, VARCHAR, CHAR, BINARY -> from.hasLengths() ? Conversions::addBytes : null;
-            case OTHER -> null;
+            case DECIMAL -> unsigned32(column, new DecimalConversion(column, to));
+            case DATE -> Conversions::addLongs;
+            case TIMESTAMP -> timestamps(column);
+            default -> Conversions::addBytes;
         };
     }
 
@@ -76,7 +76,7 @@ final class Conversions {
         };
     }
 
-    private static @Nullable Conversion floating(FileColumn column, ColumnType from, ColumnType to) {
+    private static Conversion floating(FileColumn column, ColumnType from, ColumnType to) {
         boolean narrow = to.kind() == Kind.FLOAT;
         if (from.isInteger()) {
             return unsigned32(column, (batch, accumulator) -> {
@@ -88,7 +88,7 @@ final class Conversions {
         if (from.kind() == Kind.FLOAT) {
             return column.isNumber() ? Conversions::addFloats : Conversions::addHalfFloats;
         }
-        return from.kind() == Kind.DOUBLE && !narrow ? Conversions::addDoubles : null;
+        return Conversions::addDoubles;
     }
 
     private static Conversion timestamps(FileColumn column) {

@@ -3,6 +3,7 @@ package io.freshstats.scan.text;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import io.airlift.compress.snappy.SnappyDecompressor;
+import io.freshstats.scan.HadoopBlocks;
 import io.freshstats.storage.Input;
 import java.io.BufferedInputStream;
 import java.io.FilterInputStream;
@@ -17,6 +18,7 @@ import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 /** The compression of a text file, which the end of its name tells, as it does for the engines. */
 public final class Codecs {
     private static final int BUFFER_BYTES = 1 << 16;
+    private static final int MAX_BLOCK_BYTES = 128 << 20;
     private static final Set<String> ENDINGS =
             Set.of("gz", "deflate", "bz2", "zst", "snappy", "lz4", "lzo", "lzo_deflate");
 
@@ -34,8 +36,8 @@ public final class Codecs {
             case "deflate" -> new InflaterInputStream(buffered(in));
             case "bz2" -> new BZip2CompressorInputStream(buffered(in), true);
             case "zst" -> new ZstdInputStreamNoFinalizer(new LastByteApart(in));
-            case "snappy" -> new HadoopBlocks(buffered(in), new SnappyDecompressor());
-            case "lz4" -> new HadoopBlocks(buffered(in), new Lz4Decompressor());
+            case "snappy" -> new HadoopBlocks(buffered(in), new SnappyDecompressor(), MAX_BLOCK_BYTES);
+            case "lz4" -> new HadoopBlocks(buffered(in), new Lz4Decompressor(), MAX_BLOCK_BYTES);
             case "lzo", "lzo_deflate" ->
                 throw new IOException("it is compressed with LZO, which freshstats does not read; use gzip or zstd");
             default -> in;

@@ -17,6 +17,7 @@ public final class TextValues {
 
     private final ColumnType type;
     private final Kind kind;
+    private final long largest;
     private final ColumnAccumulator accumulator;
     private final TimeText times;
     private final boolean spark;
@@ -26,6 +27,7 @@ public final class TextValues {
     private TextValues(ColumnType type, ColumnAccumulator accumulator, TimeText times, boolean spark, boolean base64) {
         this.type = type;
         this.kind = type.kind();
+        this.largest = type.largestInteger();
         this.accumulator = accumulator;
         this.times = times;
         this.spark = spark;
@@ -76,10 +78,8 @@ public final class TextValues {
 
     private boolean parse(byte[] bytes, int start, int end) {
         return switch (kind) {
-            case TINYINT -> NumberText.addInteger(bytes, start, end, Byte.MAX_VALUE, !spark, accumulator);
-            case SMALLINT -> NumberText.addInteger(bytes, start, end, Short.MAX_VALUE, !spark, accumulator);
-            case INT -> NumberText.addInteger(bytes, start, end, Integer.MAX_VALUE, !spark, accumulator);
-            case BIGINT -> NumberText.addInteger(bytes, start, end, Long.MAX_VALUE, !spark, accumulator);
+            case TINYINT, SMALLINT, INT, BIGINT ->
+                NumberText.addInteger(bytes, start, end, largest, !spark, accumulator);
             case FLOAT, DOUBLE -> NumberText.addFloating(bytes, start, end, kind == Kind.FLOAT, spark, accumulator);
             case DECIMAL -> NumberText.addDecimal(bytes, start, end, type, spark, accumulator);
             case DATE -> times.addDate(bytes, start, end, accumulator);

@@ -1,5 +1,7 @@
 package io.freshstats.service.events;
 
+import static io.freshstats.model.FreshstatsException.usage;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -9,7 +11,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.freshstats.model.FreshstatsException;
-import io.freshstats.model.FreshstatsException.Kind;
 import io.freshstats.model.Text;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -42,17 +43,17 @@ public final class Bodies {
         try {
             json = MAPPER.readTree(bytes);
         } catch (StreamConstraintsException e) {
-            throw malformed("The message is too intricate: JSON may nest %d deep and have %s"
+            throw usage("The message is too intricate: JSON may nest %d deep and have %s"
                     .formatted(MAX_DEPTH, Text.count(MAX_TOKENS, "token")));
         } catch (IOException e) {
             String cause = e instanceof JsonProcessingException parse ? parse.getOriginalMessage() : e.toString();
-            throw malformed("The message is not JSON: " + Text.excerpt(cause));
+            throw usage("The message is not JSON: " + Text.excerpt(cause));
         }
         if (json.isMissingNode()) {
-            throw malformed("The message is empty");
+            throw usage("The message is empty");
         }
         if (!json.isObject()) {
-            throw malformed("The message is not a JSON object: send one object, in braces, per message");
+            throw usage("The message is not a JSON object: send one object, in braces, per message");
         }
         return json;
     }
@@ -61,7 +62,7 @@ public final class Bodies {
         try (InputStream inflated = new GZIPInputStream(new ByteArrayInputStream(bytes))) {
             return checkSize(inflated.readNBytes(MAX_BYTES + 1), " after decompression");
         } catch (IOException e) {
-            throw malformed("The message is not valid gzip: " + FreshstatsException.describe(e));
+            throw usage("The message is not valid gzip: " + FreshstatsException.describe(e));
         }
     }
 
@@ -69,18 +70,14 @@ public final class Bodies {
         try {
             return Base64.getMimeDecoder().decode(checkSize(text, ""));
         } catch (IllegalArgumentException e) {
-            throw malformed("The message is not valid base64: " + FreshstatsException.describe(e));
+            throw usage("The message is not valid base64: " + FreshstatsException.describe(e));
         }
     }
 
     private static byte[] checkSize(byte[] bytes, String when) {
         if (bytes.length > MAX_BYTES) {
-            throw malformed("The message is over the limit of 16 MiB" + when);
+            throw usage("The message is over the limit of 16 MiB" + when);
         }
         return bytes;
-    }
-
-    static FreshstatsException malformed(String reason) {
-        return new FreshstatsException(Kind.USAGE, reason);
     }
 }

@@ -1,5 +1,6 @@
 package io.freshstats.service.events;
 
+import static io.freshstats.model.FreshstatsException.usage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -15,7 +16,7 @@ final class CloudEvents {
             return event(json, message.headers().get("ce_id"));
         }
         if (!json.hasNonNull("specversion")) {
-            throw Bodies.malformed(
+            throw usage(
                     "The message is not a CloudEvent: it has no ce_specversion header and no \"specversion\" field");
         }
         JsonNode data = json.path("data");

@@ -1,5 +1,6 @@
 package io.freshstats.service.events;
 
+import static io.freshstats.model.FreshstatsException.usage;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -59,7 +60,7 @@ final class HiveEvents {
             if (body.has("servicePrincipal")) {
                 return List.of(); // About a database, a function, a transaction or column statistics.
             }
-            throw Bodies.malformed("The message is not a Hive notification: it has no \"db\" and \"table\"");
+            throw usage("The message is not a Hive notification: it has no \"db\" and \"table\"");
         }
         TableName table =
                 new TableName(body.path("db").textValue(), body.path("table").textValue());

@@ -1,6 +1,6 @@
 package io.freshstats.service.events;
 
-import static io.freshstats.service.events.Bodies.malformed;
+import static io.freshstats.model.FreshstatsException.usage;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -45,7 +45,7 @@ public record LoadEvent(
 
         List<String> named = columns.orElse(List.of());
         if (named.size() > MAX_COLUMNS) {
-            throw malformed("An event may name at most " + Text.count(MAX_COLUMNS, "column"));
+            throw usage("An event may name at most " + Text.count(MAX_COLUMNS, "column"));
         }
         partitions.forEach(name -> check("A partition's name", name, MAX_NAME_LENGTH));
         partitions.forEach(PartitionNames::values);
@@ -55,17 +55,17 @@ public record LoadEvent(
 
     private static void check(String what, String text, int maxLength) {
         if (text.length() > maxLength || CONTROL.matcher(text).find()) {
-            throw malformed("%s may have at most %s, and no control characters: '%s'"
+            throw usage("%s may have at most %s, and no control characters: '%s'"
                     .formatted(what, Text.count(maxLength, "character"), Text.excerpt(text)));
         }
     }
 
     public static LoadEvent read(JsonNode json) {
         if (!json.path("table").isTextual()) {
-            throw malformed("The event names no table: it needs a field such as \"table\": \"sales.orders\"");
+            throw usage("The event names no table: it needs a field such as \"table\": \"sales.orders\"");
         }
         if (json.path("id").isContainerNode()) {
-            throw malformed("The event's \"id\" must be a string or a number");
+            throw usage("The event's \"id\" must be a string or a number");
         }
         return new LoadEvent(
                 TableName.parse(json.path("table").textValue()),
@@ -81,7 +81,7 @@ public record LoadEvent(
         }
         JsonNode names = json.path(field);
         if (!names.isArray() || !names.valueStream().allMatch(JsonNode::isTextual)) {
-            throw malformed("The event's \"%s\" must be a list of strings".formatted(field));
+            throw usage("The event's \"%s\" must be a list of strings".formatted(field));
         }
         return Optional.of(names.valueStream().map(JsonNode::textValue).toList());
     }

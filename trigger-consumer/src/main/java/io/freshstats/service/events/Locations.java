@@ -1,13 +1,11 @@
 package io.freshstats.service.events;
 
-import io.freshstats.metastore.Batches;
 import io.freshstats.metastore.Metastore;
 import io.freshstats.model.Column;
 import io.freshstats.model.FreshstatsException;
 import io.freshstats.model.TableName;
 import io.freshstats.refresh.RefreshRequest;
 import io.freshstats.service.work.Triggers;
-import io.freshstats.table.PartitionInfo;
 import io.freshstats.table.TableInfo;
 import java.time.Duration;
 import java.time.Instant;
@@ -29,7 +27,6 @@ final class Locations {
     private static final Logger LOG = LoggerFactory.getLogger(Locations.class);
     private static final Duration LIFETIME = Duration.ofMinutes(15);
     private static final Duration SHORTEST_REST = Duration.ofSeconds(2);
-    private static final int PARTITIONS_AT_ONCE = 1_000;
 
     /** A table's folder, or that of a partition which is not where its name would put it. */
     private record Owner(TableName table, List<String> keys, Optional<String> partition) {}
@@ -149,12 +146,10 @@ final class Locations {
             }
         }
         String root = folder(table.storage().location());
-        for (List<String> names : Batches.of(unknown, PARTITIONS_AT_ONCE)) {
-            for (PartitionInfo partition : metastore.partitions(table, names)) {
-                String folder = folder(partition.storage().location());
-                folders.put(partition.name(), folder.equals(root + "/" + partition.name()) ? "" : folder);
-            }
-        }
+        metastore.forEachPartition(table, unknown, partition -> {
+            String folder = folder(partition.storage().location());
+            folders.put(partition.name(), folder.equals(root + "/" + partition.name()) ? "" : folder);
+        });
         return folders;
     }
 

@@ -1,5 +1,6 @@
 package io.freshstats.service.events;
 
+import static io.freshstats.model.FreshstatsException.usage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -34,7 +35,7 @@ final class ObjectEvents implements EventReader {
             return List.of();
         }
         if (!json.path("Records").isArray()) {
-            throw Bodies.malformed("The message is not an S3 or MinIO event: it has no list of \"Records\"");
+            throw usage("The message is not an S3 or MinIO event: it has no list of \"Records\"");
         }
         List<Request> requests = new ArrayList<>();
         for (JsonNode record : json.path("Records")) {
@@ -52,15 +53,15 @@ final class ObjectEvents implements EventReader {
         JsonNode bucket = record.at("/s3/bucket/name");
         JsonNode key = record.at("/s3/object/key");
         if (!bucket.isTextual() || !key.isTextual()) {
-            throw Bodies.malformed("A record of the event has no s3.bucket.name or no s3.object.key");
+            throw usage("A record of the event has no s3.bucket.name or no s3.object.key");
         }
         if (bucket.textValue().length() + key.textValue().length() > 8_192) {
-            throw Bodies.malformed("An object's bucket and key may have at most 8,192 characters");
+            throw usage("An object's bucket and key may have at most 8,192 characters");
         }
         try {
             return bucket.textValue() + "/" + URLDecoder.decode(key.textValue(), UTF_8);
         } catch (IllegalArgumentException e) {
-            throw Bodies.malformed("The object key '%s' is not URL-encoded".formatted(Text.excerpt(key.textValue())));
+            throw usage("The object key '%s' is not URL-encoded".formatted(Text.excerpt(key.textValue())));
         }
     }
 }

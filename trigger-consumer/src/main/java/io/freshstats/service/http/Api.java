@@ -147,8 +147,7 @@ public final class Api {
                 .orElseThrow(() -> new FreshstatsException(
                         Kind.NOT_FOUND,
                         "No request has the id '%s'. Outcomes are kept for a day.".formatted(Text.excerpt(id))));
-        String outcome = ticket.outcome()
-                .orElseGet(() -> Json.write(Outcome.of(ticket.table(), Status.QUEUED, Optional.empty(), List.of())));
+        String outcome = ticket.outcome().orElseGet(() -> Outcome.queued(ticket.table()));
         ObjectNode addressed = Outcome.addressed(outcome, id);
         return Json.MAPPER.convertValue(addressed, Outcome.class);
     }

@@ -4,6 +4,7 @@ import static j2html.TagCreator.each;
 import static j2html.TagCreator.p;
 import static j2html.TagCreator.tag;
 
+import io.freshstats.model.Text;
 import j2html.tags.DomContent;
 import java.text.NumberFormat;
 import java.time.Duration;
@@ -73,7 +74,7 @@ final class Chart {
                     .attr("cx", x(point))
                     .attr("cy", y(point.value()))
                     .attr("r", 3)
-                    .with(tag("title").withText(Html.number(point.value()) + " on " + clock.format(point.time()))));
+                    .with(tag("title").withText(Text.number(point.value()) + " on " + clock.format(point.time()))));
         }
         if (!span.isZero()) {
             parts.add(label(clock.format(first.time()), LEFT, HEIGHT - 6, "start"));
@@ -84,7 +85,7 @@ final class Chart {
                 .attr("role", "img")
                 .attr(
                         "aria-label",
-                        "%s, from %s to %s".formatted(title, Html.number(first.value()), Html.number(last.value())))
+                        "%s, from %s to %s".formatted(title, Text.number(first.value()), Text.number(last.value())))
                 .with(each(parts.stream()));
     }
 

@@ -1,5 +1,6 @@
 package io.freshstats.service.http;
 
+import static io.freshstats.model.Text.number;
 import static j2html.TagCreator.a;
 import static j2html.TagCreator.div;
 import static j2html.TagCreator.each;
@@ -22,7 +23,6 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
-import java.util.OptionalLong;
 import java.util.function.Function;
 
 /** The pieces that the pages are made of. All text is escaped by the library. */
@@ -104,14 +104,6 @@ final class Html {
 
     static String age(Instant time) {
         return Text.duration(Duration.between(time, Instant.now()).abs()) + " ago";
-    }
-
-    static String number(long value) {
-        return String.format(Locale.ROOT, "%,d", value);
-    }
-
-    static String number(OptionalLong value) {
-        return value.isPresent() ? number(value.getAsLong()) : "";
     }
 
     /** Says so in a card's title when its list is cut short. */

@@ -1,12 +1,12 @@
 package io.freshstats.service.http;
 
+import static io.freshstats.model.Text.number;
 import static io.freshstats.service.http.Html.ago;
 import static io.freshstats.service.http.Html.badge;
 import static io.freshstats.service.http.Html.field;
 import static io.freshstats.service.http.Html.figure;
 import static io.freshstats.service.http.Html.link;
 import static io.freshstats.service.http.Html.listing;
-import static io.freshstats.service.http.Html.number;
 import static io.freshstats.service.http.Html.prose;
 import static io.freshstats.service.http.Html.tile;
 import static io.freshstats.service.http.Html.word;
@@ -201,7 +201,7 @@ public final class StatusPage {
         History history = new History(store);
         List<Row> rows = all.stream()
                 .limit(MAX_TABLES)
-                .map(row -> new Row(row.name(), row.freshness(), row.refreshed(), lastTotals(history, row.name())))
+                .map(row -> new Row(row.name(), row.freshness(), row.refreshed(), history.latestFigures(row.name())))
                 .toList();
         return listing(
                 Html.title("Tables", rows.size(), all.size()),
@@ -231,15 +231,6 @@ public final class StatusPage {
                                         .map(figures -> figures.method().toString())
                                         .orElse("")),
                         field("Refreshed", row -> row.refreshed().map(Html::ago).orElse(text("never")))));
-    }
-
-    /** Publications of partitions alone may follow the last one of the totals. */
-    private static Optional<Figures> lastTotals(History history, TableName table) {
-        return history.latest(table)
-                .flatMap(latest -> latest.figures()
-                        .or(() -> history.list(table, MAX_LINES).stream()
-                                .flatMap(entry -> entry.figures().stream())
-                                .findFirst()));
     }
 
     private static DomContent failures(List<Job> jobs, Context context) {

@@ -1,7 +1,7 @@
 package io.freshstats.service.http;
 
+import static io.freshstats.model.Text.number;
 import static io.freshstats.service.http.Html.figure;
-import static io.freshstats.service.http.Html.number;
 import static io.freshstats.service.http.Html.tile;
 import static j2html.TagCreator.a;
 import static j2html.TagCreator.div;
@@ -19,7 +19,6 @@ import j2html.tags.DomContent;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
@@ -103,14 +102,7 @@ final class TablePage {
                         figure("Nulls", column -> number(column.nulls())),
                         figure("Min", column -> column.min().orElse("")),
                         figure("Max", column -> column.max().orElse("")),
-                        figure(
-                                "Avg length",
-                                column -> column.avgLength().isPresent()
-                                        ? String.format(
-                                                Locale.ROOT,
-                                                "%.1f",
-                                                column.avgLength().getAsDouble())
-                                        : ""),
+                        figure("Avg length", column -> number(column.avgLength())),
                         figure("Max length", column -> number(column.maxLength())),
                         figure("Trues", column -> number(column.trues()))));
     }

@@ -3,13 +3,11 @@ package io.freshstats.service.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.freshstats.model.FreshstatsException;
-import io.freshstats.model.Json;
 import io.freshstats.service.events.EventReader;
 import io.freshstats.service.events.Message;
 import io.freshstats.service.work.Loop;
 import io.freshstats.service.work.Metrics;
 import io.freshstats.service.work.Outcome;
-import io.freshstats.service.work.Status;
 import io.freshstats.service.work.Workers;
 import io.freshstats.store.queue.Request;
 import java.time.Duration;
@@ -19,7 +17,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 
@@ -82,7 +79,7 @@ public final class TopicReader implements Loop.Step {
 
     /** Tells a sender who waits that a service has the request. */
     private void acknowledge(Request request) {
-        String outcome = Json.write(Outcome.of(request.work().table(), Status.QUEUED, Optional.empty(), List.of()));
+        String outcome = Outcome.queued(request.work().table());
         request.id()
                 .ifPresent(id -> Announcer.sendUnlessRefused(
                         broker, request.work().table().toString(), Outcome.addressed(outcome, id)));

@@ -1,5 +1,6 @@
 package io.freshstats.service.work;
 
+import io.freshstats.model.Daemons;
 import io.freshstats.model.FreshstatsException;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,8 +33,7 @@ public final class Loop {
     public Loop(String name, Metrics metrics, Step step) {
         this.step = step;
         this.metrics = metrics;
-        this.thread = new Thread(this::repeat, name);
-        thread.setDaemon(true);
+        this.thread = Daemons.named(name).newThread(this::repeat);
     }
 
     /** The first pause, doubled this many times, up to the longest. */

@@ -32,8 +32,13 @@ public record Outcome(
     private static final int MAX_NOTES = 20;
 
     /** An outcome without figures. */
-    public static Outcome of(TableName table, Status status, Optional<String> error, List<String> notes) {
+    static Outcome of(TableName table, Status status, Optional<String> error, List<String> notes) {
         return of(table, status, error, Optional.empty(), false, Optional.empty(), List.of(), notes);
+    }
+
+    /** The JSON of a request that is durable and has not run yet. */
+    public static String queued(TableName table) {
+        return Json.write(of(table, Status.QUEUED, Optional.empty(), List.of()));
     }
 
     static Outcome of(RefreshResult result, Status status, Optional<String> error, boolean withColumns) {
@@ -76,10 +81,5 @@ public record Outcome(
     /** The JSON of an outcome, as it is told to the request with this id. */
     public static ObjectNode addressed(String outcome, String id) {
         return Json.MAPPER.createObjectNode().put("id", id).setAll(Json.read(outcome, ObjectNode.class));
-    }
-
-    public Optional<Figures> figures() {
-        return method.map(how -> new Figures(
-                rows.orElseThrow(), files.orElseThrow(), bytes.orElseThrow(), how, columns.orElse(List.of())));
     }
 }

@@ -1,9 +1,9 @@
 package io.freshstats.service.work;
 
+import io.freshstats.model.Daemons;
 import io.freshstats.model.FreshstatsException;
 import io.freshstats.model.FreshstatsException.Kind;
 import io.freshstats.model.Json;
-import io.freshstats.model.Text;
 import io.freshstats.refresh.RefreshRequest;
 import io.freshstats.refresh.RefreshResult;
 import io.freshstats.store.queue.Job;
@@ -62,11 +62,7 @@ public final class Workers {
         this.verdicts = new Verdicts(publishInterval);
         this.metrics = metrics;
         this.onOutcome = onOutcome;
-        this.threads = Executors.newFixedThreadPool(count, work -> {
-            Thread thread = new Thread(work, "worker");
-            thread.setDaemon(true);
-            return thread;
-        });
+        this.threads = Executors.newFixedThreadPool(count, Daemons.named("worker"));
         this.dispatcher = new Loop("dispatcher", metrics, this::dispatch);
         this.renewer = new Loop("renewal of claims", metrics, this::renew);
     }
@@ -177,11 +173,9 @@ public final class Workers {
                     outcome.table(),
                     outcome.status(),
                     outcome.scanned()
-                            .map(scanned -> "scanned %s (%s) in %d ms, %s"
+                            .map(scanned -> "scanned %s, %s"
                                     .formatted(
-                                            Text.count(scanned.files(), "file"),
-                                            Text.bytes(scanned.bytes()),
-                                            Math.round(scanned.seconds() * 1000),
+                                            scanned.describe(),
                                             outcome.refreshStatements().isEmpty() ? "wrote nothing" : "published"))
                             .orElseGet(() -> String.join(" ", outcome.notes())));
         } else if (outcome.status() != Status.DELAYED || job.delays() == 0) {

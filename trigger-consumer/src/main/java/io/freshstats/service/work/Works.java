@@ -3,7 +3,6 @@ package io.freshstats.service.work;
 import io.freshstats.model.Json;
 import io.freshstats.refresh.RefreshRequest;
 import io.freshstats.refresh.RefreshRequest.Flag;
-import io.freshstats.sample.Sample;
 import io.freshstats.store.queue.Work;
 import io.freshstats.store.queue.Work.Priority;
 import java.time.Instant;
@@ -16,7 +15,7 @@ import java.util.Set;
 /** Turns refresh requests into the queue's work, and back. */
 public final class Works {
     /** Requests that mean the same give the same text, so that they coalesce. */
-    private record Options(Optional<List<String>> columns, Optional<Sample> sample, List<Flag> flags) {}
+    private record Options(Optional<List<String>> columns, List<Flag> flags) {}
 
     private Works() {}
 
@@ -32,7 +31,6 @@ public final class Works {
                                 .distinct()
                                 .sorted()
                                 .toList()),
-                request.sample(),
                 request.flags().stream()
                         .filter(flag -> flag != Flag.UNATTENDED)
                         .sorted()
@@ -46,7 +44,7 @@ public final class Works {
         Set<Flag> flags = EnumSet.of(Flag.UNATTENDED);
         flags.addAll(options.flags());
         return new RefreshRequest(
-                work.table(), work.trigger(), work.partitions(), options.columns(), options.sample(), flags);
+                work.table(), work.trigger(), work.partitions(), options.columns(), Optional.empty(), flags);
     }
 
     /** What takes up work that has had a run: the refresher remembers which partitions are left. */
@@ -60,7 +58,7 @@ public final class Works {
                         work.trigger(),
                         Optional.of(Set.of()),
                         request.columns(),
-                        request.sample(),
+                        Optional.empty(),
                         flags),
                 priority,
                 work.deadline());

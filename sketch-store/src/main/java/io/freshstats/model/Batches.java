@@ -1,4 +1,4 @@
-package io.freshstats.metastore;
+package io.freshstats.model;
 
 import java.util.List;
 import java.util.stream.IntStream;

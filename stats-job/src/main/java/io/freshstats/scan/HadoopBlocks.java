@@ -1,4 +1,4 @@
-package io.freshstats.scan.text;
+package io.freshstats.scan;
 
 import io.airlift.compress.Decompressor;
 import io.airlift.compress.MalformedInputException;
@@ -7,21 +7,21 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 
 /**
- * Hadoop's framing of Snappy and LZ4: a block's plain length, then compressed chunks, each after its own length.
+ * Hadoop's framing of Snappy, LZ4 and LZO: a block's plain length, then compressed chunks, each after its own length.
  * Hadoop's reader takes a file that is cut short as ended, which would count it short.
  */
-final class HadoopBlocks extends InputStream {
-    private static final int MAX_BLOCK_BYTES = 128 << 20;
-
+public final class HadoopBlocks extends InputStream {
     private final InputStream in;
     private final Decompressor decompressor;
+    private final int maxBlockBytes;
     private byte[] block = new byte[0];
     private int position;
     private int limit;
 
-    HadoopBlocks(InputStream in, Decompressor decompressor) {
+    public HadoopBlocks(InputStream in, Decompressor decompressor, int maxBlockBytes) {
         this.in = in;
         this.decompressor = decompressor;
+        this.maxBlockBytes = maxBlockBytes;
     }
 
     @Override
@@ -46,13 +46,13 @@ final class HadoopBlocks extends InputStream {
             if (header.length == 0) {
                 return false;
             }
-            int size = length(header);
+            int size = length(header, maxBlockBytes);
             if (block.length < size) {
                 block = new byte[size];
             }
             position = 0;
             for (limit = 0; limit < size; ) {
-                int chunkSize = length(in.readNBytes(Integer.BYTES));
+                int chunkSize = length(in.readNBytes(Integer.BYTES), Integer.MAX_VALUE);
                 byte[] chunk = in.readNBytes(chunkSize);
                 if (chunk.length < chunkSize) {
                     throw damaged();
@@ -70,9 +70,9 @@ final class HadoopBlocks extends InputStream {
         return true;
     }
 
-    private static int length(byte[] header) throws IOException {
+    private static int length(byte[] header, int max) throws IOException {
         int length = header.length == Integer.BYTES ? ByteBuffer.wrap(header).getInt() : -1;
-        if (length < 0 || length > MAX_BLOCK_BYTES) {
+        if (length < 0 || length > max) {
             throw damaged();
         }
         return length;

@@ -1,0 +1,43 @@
+package io.freshstats.publish;
+
+import io.freshstats.metastore.Audience;
+import io.freshstats.metastore.ColumnStatisticsClient;
+import io.freshstats.metastore.Metastore;
+import io.freshstats.metastore.StoredColumn;
+import io.freshstats.model.ColumnFigures;
+import io.freshstats.model.Figures;
+import io.freshstats.table.Counts;
+import io.freshstats.table.TableInfo;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** A table's row count and column statistics as Impala reads them, whether or not they make sense. */
+public final class PlannerView {
+    private final TableInfo table;
+    private final ColumnStatisticsClient client;
+    private final Map<String, StoredColumn> stored;
+
+    /** @param table as the metastore describes it, not resolved */
+    public PlannerView(Metastore metastore, TableInfo table) {
+        this.table = table;
+        this.client = metastore.columnStatistics(table);
+        this.stored = client.ofTable(Audience.IMPALA);
+    }
+
+    /** In table order. */
+    public List<ColumnFigures> columns() {
+        return stored.values().stream().map(StoredColumn::figures).toList();
+    }
+
+    /** Whether it has this row count and these columns' figures. */
+    public boolean holds(Figures figures) {
+        Map<String, StoredColumn> wanted = new Forms(client::accepts, false)
+                .columns(Map.of(), figures.columns(), Audience.IMPALA, figures.rows(), Set.of());
+        return Counts.count(table.parameters(), Counts.ROWS).orElse(-1) == figures.rows()
+                && wanted.entrySet().stream().allMatch(column -> {
+                    StoredColumn held = stored.get(column.getKey());
+                    return held != null && held.holds(column.getValue());
+                });
+    }
+}
