@@ -9,6 +9,7 @@ import io.freshstats.model.Json;
 import io.freshstats.model.TableName;
 import io.freshstats.model.Text;
 import io.freshstats.refresh.RefreshOptions;
+import io.freshstats.refresh.RefreshRequest;
 import io.freshstats.refresh.RefreshResult;
 import io.freshstats.service.events.Scope;
 import java.util.ArrayList;
@@ -74,14 +75,14 @@ final class AuditCommand extends BaseCommand {
     }
 
     private static void fix(App app, AuditReport.Fix planned, List<TableName> fixed, List<Omission> failed) {
-        TableName table = planned.request().table();
+        TableName table = planned.table();
         long cap = app.configuration().forTable(table).get(Settings.MAX_BACKFILL_BYTES);
         if (planned.bytes() > cap) {
             app.output().note(RefreshOptions.Limits.aboveCap(table, planned.bytes(), cap));
             return;
         }
         try {
-            RefreshResult result = app.refresh(planned.request());
+            RefreshResult result = app.refresh(RefreshRequest.of(table, "audit"));
             result.failures().forEach(cause -> failed.add(new Omission(table, cause)));
             if (result.failures().isEmpty()) {
                 fixed.add(table);

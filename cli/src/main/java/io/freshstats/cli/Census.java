@@ -64,6 +64,12 @@ final class Census {
                 skipped.add(new Skipped(name, FreshstatsException.describe(e)));
             }
         }
+        if (eligible + skipped.size() == 0) {
+            return Status.WARNING.because("No table matches '%s'.%s"
+                    .formatted(
+                            pattern,
+                            Text.suggestion(pattern.toString(), app.metastore().databases())));
+        }
         StringBuilder message = new StringBuilder("%,d of %s matching '%s' can be served. "
                 .formatted(eligible, Text.count(eligible + skipped.size(), "table"), pattern));
         message.append(

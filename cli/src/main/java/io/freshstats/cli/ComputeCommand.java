@@ -54,6 +54,9 @@ final class ComputeCommand extends BaseCommand {
     @Option(names = "--database", paramLabel = "DB", description = "The database of the workload's unqualified tables.")
     private @Nullable String database;
 
+    @Option(names = "--var", paramLabel = "NAME=VALUE", description = "The value of $${var:NAME} in the workload.")
+    private Map<String, String> variables = Map.of();
+
     @Option(names = "--full", description = "Scan again what is already summarised.")
     private boolean full;
 
@@ -105,13 +108,14 @@ final class ComputeCommand extends BaseCommand {
         }
         String defaultDatabase = database != null ? database : table != null ? table.database() : "default";
         Map<TableName, Optional<List<String>>> targets = new TreeMap<>();
-        WorkloadColumns.of(workload, defaultDatabase, app.metastore()::table).forEach((name, used) -> {
-            if (table == null || table.equals(name)) {
-                List<String> all = new ArrayList<>(used);
-                named.ifPresent(all::addAll);
-                targets.put(name, Optional.of(all));
-            }
-        });
+        WorkloadColumns.of(workload, defaultDatabase, variables, app.metastore()::table)
+                .forEach((name, used) -> {
+                    if (table == null || table.equals(name)) {
+                        List<String> all = new ArrayList<>(used);
+                        named.ifPresent(all::addAll);
+                        targets.put(name, Optional.of(all));
+                    }
+                });
         if (targets.isEmpty()) {
             throw new FreshstatsException(
                     Kind.NOT_FOUND,
@@ -145,8 +149,9 @@ final class ComputeCommand extends BaseCommand {
                     if (dryRun) {
                         printChanges(output, published.changes());
                     } else if (published.wroteAnything()) {
-                        output.line("Published %s and %s."
+                        output.line("Published%s. The figures of %s and %s changed."
                                 .formatted(
+                                        result.figures().isPresent() ? " the table's totals" : "",
                                         Text.count(published.partitions(), "partition"),
                                         Text.count(published.columns(), "column")));
                     } else if (result.failures().isEmpty()) {

@@ -45,6 +45,16 @@ final class DropCommand extends BaseCommand {
         Removal removal = app.publisher().removal();
         Output output = app.output();
         try (Lease lease = app.lease(table)) {
+            if (named.isEmpty()
+                    && !impalaState
+                    && app.metastore().table(table).isEmpty()
+                    && app.publisher().forget(table)) {
+                output.result(
+                        Map.of("table", table, "published", PublishResult.NOTHING),
+                        () -> output.line(
+                                "The metastore no longer has " + table + ". Removed its summaries and history."));
+                return Main.DONE;
+            }
             TableInfo info = app.layouts().resolve(app.table(table));
             if (impalaState) {
                 print(output, removal.dropImpalaState(lease, info));

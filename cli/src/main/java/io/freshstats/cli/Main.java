@@ -119,6 +119,14 @@ public final class Main implements Callable<Integer> {
 
     /** Runs one command and returns its exit code. */
     public static int run(List<String> arguments, Map<String, String> environment, PrintWriter out, PrintWriter err) {
+        if (!arguments.isEmpty() && arguments.get(0).equals("help")) {
+            return run(
+                    Stream.concat(arguments.stream().skip(1), Stream.of("--help"))
+                            .toList(),
+                    environment,
+                    out,
+                    err);
+        }
         Main main = new Main(environment);
         CommandLine line = new CommandLine(main);
         // Reading a command's options takes time, so a run that names its command reads no other's.

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -20,6 +21,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "notify", description = "Send a load event to Kafka, for a running 'serve'.")
 final class NotifyCommand extends BaseCommand {
+    private static final Pattern PREDICATE = Pattern.compile("^[^=]*[<>!\\s]|=\\s*['\"]");
+
     @Parameters(paramLabel = "DB.TABLE", description = "The table in which data has landed.")
     private TableName table;
 
@@ -49,6 +52,13 @@ final class NotifyCommand extends BaseCommand {
 
     @Override
     int run(App app) {
+        for (String partition : partitions) {
+            if (PREDICATE.matcher(partition).find()) {
+                throw FreshstatsException.usage(
+                        "An event takes a partition's name, such as dt=2026-10-02, with no quotes. For the predicate \"%s\", use compute."
+                                .formatted(Text.excerpt(partition)));
+            }
+        }
         String name = id != null ? id : UUID.randomUUID().toString();
         LoadEvent event = new LoadEvent(
                 table, partitions, Optional.ofNullable(columns).map(Setting::items), Optional.of(name), waits);

@@ -25,7 +25,10 @@ final class ProfileCommand extends BaseCommand {
     @Mixin
     private SampleOptions sampleOptions;
 
-    @Option(names = "--schema", paramLabel = "'id int, ...'", description = "The columns. Text and JSON need it.")
+    @Option(
+            names = "--schema",
+            paramLabel = "'id int, ...'",
+            description = "The columns. Delimited text and CSV need it.")
     private @Nullable String schema;
 
     @Option(

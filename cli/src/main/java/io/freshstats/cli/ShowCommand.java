@@ -51,7 +51,16 @@ final class ShowCommand extends BaseCommand {
             json.put("partitionCount", names.size()).putPOJO("partitions", partitions);
         }
         json.putPOJO("scanned", Scanned.since(started, 0, 0));
-        app.output().result(json, () -> print(app.output(), report, partitions, names.size()));
+        boolean held = app.publisher().isHeld(table);
+        if (held) {
+            json.put("held", true);
+        }
+        app.output().result(json, () -> {
+            print(app.output(), report, partitions, names.size());
+            if (held) {
+                app.output().line(RollbackCommand.heldUntilReleased(name));
+            }
+        });
         return Main.DONE;
     }
 

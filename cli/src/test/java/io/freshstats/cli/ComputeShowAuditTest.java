@@ -3,6 +3,7 @@ package io.freshstats.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.freshstats.store.Store;
 import io.freshstats.testbed.MetastoreServer;
 import io.freshstats.testbed.Ports;
 import io.freshstats.testbed.Warehouse;
@@ -53,6 +54,59 @@ class ComputeShowAuditTest {
     }
 
     @Test
+    void aMisspeltConfiguredColumnCostsNoStatistics() throws IOException {
+        String config = Files.writeString(folder.resolve("typo.yaml"), "columns: [id, ntoe, of_another_table]")
+                .toString();
+        run("compute", table).exited(0);
+
+        assertThat(run("compute", table, "--config", config).exited(2).err())
+                .contains("'ntoe'", "Did you mean 'note'?", "drop " + table + " --columns note,paid,price");
+        assertThat(warehouse.ndv("orders", "note")).isEqualTo(9);
+
+        run("drop", table, "--columns", "note,paid,price").exited(0);
+        assertThat(run("compute", table, "--config", config).exited(0).err())
+                .contains("Did you mean 'note'?")
+                .doesNotContain("of_another_table");
+    }
+
+    @Test
+    void mistakesGetTheirOwnRemedy() {
+        assertThat(run("compute", warehouse.name("*")).exited(2).err()).contains("is a pattern", "--fix");
+        assertThat(run("compute", table, "--columns", "zz").exited(1).err()).contains("Its columns are id, note");
+        assertThat(run("notify", table, "--kafka", "127.0.0.1").exited(2).err()).contains("HOST:PORT");
+        for (String predicate : List.of("dt='2026-10-01'", "dt>=2026-10-01", "dt in (1)")) {
+            assertThat(run("notify", table, "--partition", predicate).exited(2).err())
+                    .contains("with no quotes");
+        }
+        assertThat(run("help", "compute").exited(0).out()).contains("--dry-run");
+    }
+
+    @Test
+    void aTableThatIsRefusedForItsFolderIsNotTracked() throws IOException {
+        Files.createDirectory(warehouse.folder("orders", "_delta_log"));
+
+        assertThat(run("compute", table).exited(1).err()).contains("Delta Lake");
+
+        try (Store store = Store.open(folder.resolve("store.db").toString())) {
+            assertThat(store.tables().list()).isEmpty();
+        }
+    }
+
+    @Test
+    void profileReadsIntegersAndDecimalsOfOneColumnAsDecimals() {
+        warehouse.writeParquet("mixed", "", "a", "SELECT 7::INT AS amount");
+        warehouse.writeParquet("mixed", "", "b", "SELECT unnest([7, 2.5])::DECIMAL(5,2) AS amount");
+
+        JsonNode amount = run("profile", warehouse.folder("mixed", "").toString(), "--json")
+                .exited(0)
+                .json()
+                .at("/columns/0");
+
+        assertThat(amount.get("type").asText()).isEqualTo("decimal(12,2)");
+        assertThat(amount.get("ndv").asInt()).isEqualTo(2);
+    }
+
+    @Test
     void computeShowAndProfilePrintTheSameFigures() {
         JsonNode computed = run("compute", table, "--json").exited(0).json();
         JsonNode shown = run("--json", "show", table).exited(0).json();
@@ -100,7 +154,7 @@ class ComputeShowAuditTest {
     void partitionAndColumnOptionsNarrowTheWork() {
         Cli partial = run("compute", table, "--partition", "dt=2026-10-02", "--columns", "id, NOTE")
                 .exited(0);
-        assertThat(partial.err()).contains("Only the named partitions' figures were published");
+        assertThat(partial.err()).contains("Only the named partitions' figures are up to date");
         assertThat(warehouse.rows("orders", "dt=2026-10-02")).isEqualTo(40);
         assertThat(warehouse.rows("orders")).isEqualTo(-1);
 

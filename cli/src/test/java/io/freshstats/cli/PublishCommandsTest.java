@@ -18,6 +18,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** The commands history, rollback, drop and doctor. */
 class PublishCommandsTest {
@@ -66,6 +68,12 @@ class PublishCommandsTest {
 
         assertThat(warehouse.rows("orders")).isEqualTo(10);
         assertThat(run("compute", orders).exited(1).err()).contains("freshstats rollback " + orders + " --release");
+        assertThat(run("show", orders).exited(0).out()).contains("The table is held");
+        load(40);
+        assertThat(run("audit", orders, "--fix").exited(3).out())
+                .contains("The table is held")
+                .doesNotContain("--fix would");
+        load(30);
         JsonNode history = run("history", orders, "--json").exited(0).json();
         assertThat(history.get("held").asBoolean()).isTrue();
         assertThat(history.findValuesAsText("trigger"))
@@ -146,6 +154,32 @@ class PublishCommandsTest {
         assertThat(report.at("/tables/eligible").asInt()).isEqualTo(1);
         assertThat(report.at("/tables/skipped/0/reason").asText()).contains("Iceberg");
         assertThat(run("doctor", warehouse.database()).exited(0).out()).contains("1 of 2 tables", "Set 'include'");
+    }
+
+    @ParameterizedTest
+    @EnumSource(Version.class)
+    void doctorFindsNoFaultInAnyVersion(Version version) {
+        JsonNode report = run(
+                        "doctor",
+                        "nosuch",
+                        "--json",
+                        "--metastore",
+                        MetastoreServer.shared(version).uri())
+                .exited(0)
+                .json();
+
+        assertThat(statuses(report)).containsEntry("statistics updater", "ok").doesNotContainValue("failed");
+        assertThat(report.findValuesAsText("message")).contains("No table matches 'nosuch'.");
+    }
+
+    @Test
+    void dropForgetsATableThatIsGone() {
+        run("audit", orders, "--fix").exited(0);
+        assertThat(run("history", orders).exited(0).out()).contains("audit");
+        warehouse.dropTable("orders");
+
+        assertThat(run("drop", orders).exited(0).out()).contains("Removed its summaries and history");
+        assertThat(run("drop", orders).exited(1).err()).contains("has no table");
     }
 
     @Test

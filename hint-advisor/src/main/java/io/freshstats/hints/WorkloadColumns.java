@@ -1,5 +1,6 @@
 package io.freshstats.hints;
 
+import io.freshstats.model.FreshstatsException;
 import io.freshstats.model.TableName;
 import io.freshstats.sql.Script;
 import io.freshstats.sql.ScriptFiles;
@@ -31,17 +32,20 @@ public final class WorkloadColumns {
 
     /**
      * For each existing table that the scripts read, its join, filter and group-by columns, in lower case. Partition
-     * keys and nested columns have no statistics and are left out, so a set may be empty. A statement that cannot be
-     * parsed is logged and skipped.
+     * keys and nested columns have no statistics and are left out, so a set may be empty. A file or statement that
+     * cannot be read is logged and skipped.
      */
     public static Map<TableName, Set<String>> of(
-            List<Path> filesOrFolders, String defaultDatabase, Function<TableName, Optional<TableInfo>> tables) {
+            List<Path> filesOrFolders,
+            String defaultDatabase,
+            Map<String, String> variables,
+            Function<TableName, Optional<TableInfo>> tables) {
         Map<TableName, Optional<TableInfo>> known = new HashMap<>();
         Map<TableName, Set<String>> columns = new TreeMap<>();
         Set<String> unknown = new TreeSet<>();
         for (Path file : ScriptFiles.find(filesOrFolders)) {
             Session session = new Session(defaultDatabase, OptionalLong.empty());
-            Script.read(ScriptFiles.read(file), Map.of(), statement -> {
+            Script.read(textOrNothing(file), variables, statement -> {
                 try {
                     List<Block> blocks = blocks(statement, session, name -> known.computeIfAbsent(name, tables));
                     collect(blocks, columns);
@@ -60,6 +64,15 @@ public final class WorkloadColumns {
         }
         unknown.forEach(reason -> LOG.warn("Some of the workload's columns are not known: {}", reason));
         return columns;
+    }
+
+    private static String textOrNothing(Path file) {
+        try {
+            return ScriptFiles.read(file);
+        } catch (FreshstatsException e) {
+            LOG.warn("Skipped a file. {}", e.getMessage());
+            return "";
+        }
     }
 
     private static List<Block> blocks(

@@ -20,12 +20,14 @@ class WorkloadColumnsTest {
                 this is not SQL;
                 WITH d AS (SELECT id AS k, kind, name FROM dim)
                 SELECT Kind, max(name), sum(f.item) FROM fact f JOIN d ON f.id = d.k
-                WHERE note = '${var:note}' GROUP BY 1 HAVING sum(f.item) > 0 ORDER BY max(name);
+                WHERE ${var:column} = '${var:note}' GROUP BY 1 HAVING sum(f.item) > 0 ORDER BY max(name);
                 SELECT amount FROM daily WHERE dt = '2026-01-01';""");
         Files.writeString(folder.resolve("b.sql"), """
                 INSERT INTO sales.history SELECT title FROM sales.items i, nowhere
                 WHERE item IN (SELECT item FROM sales.twin WHERE shop = i.maker)""");
-        assertThat(WorkloadColumns.of(List.of(folder), "default", FakeMetastore.sales()::table))
+        Files.write(folder.resolve("binary.sql"), new byte[] {1, 0, 2});
+        assertThat(WorkloadColumns.of(
+                        List.of(folder), "default", Map.of("column", "note"), FakeMetastore.sales()::table))
                 .isEqualTo(Map.of(
                         TableName.parse("sales.fact"), Set.of("id", "note"),
                         TableName.parse("sales.dim"), Set.of("id", "kind"),

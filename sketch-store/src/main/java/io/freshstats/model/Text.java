@@ -77,8 +77,9 @@ public final class Text {
     /** " Did you mean 'x'?" for the known word nearest to a misspelt one, or "" if none is near. */
     public static String suggestion(String word, Collection<String> known) {
         String lower = excerpt(word).toLowerCase(Locale.ROOT);
+        int reach = Math.min(lower.length() - 1, Math.max(2, lower.length() / 3));
         return known.stream()
-                .filter(candidate -> distance(lower, candidate) <= Math.max(2, lower.length() / 3))
+                .filter(candidate -> distance(lower, candidate) <= reach)
                 .min(Comparator.comparingInt(candidate -> distance(lower, candidate)))
                 .map(candidate -> " Did you mean '" + candidate + "'?")
                 .orElse("");

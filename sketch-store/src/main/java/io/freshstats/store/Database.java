@@ -143,7 +143,7 @@ record Database(String url, Optional<Path> file, boolean isTemporary) {
             passing |= cause instanceof SQLException sql && isPassing(sql);
         }
         String remedy = isPostgres()
-                ? "Check that PostgreSQL is running, and the address and login in --store."
+                ? "Check that PostgreSQL is running, the address and login in --store, and that the user may create tables."
                 : "Check that --store names a freshstats store, or a new file, on a writable disk with free space.";
         String cause = failure instanceof IOException ? failure.toString() : FreshstatsException.describe(failure);
         return new FreshstatsException(

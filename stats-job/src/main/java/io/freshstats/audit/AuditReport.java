@@ -1,7 +1,6 @@
 package io.freshstats.audit;
 
 import io.freshstats.model.TableName;
-import io.freshstats.refresh.RefreshRequest;
 import java.util.List;
 
 /**
@@ -22,7 +21,7 @@ public record AuditReport(
      *
      * @param bytes what the refresh would scan; 0 where the summaries only need publishing again
      */
-    public record Fix(RefreshRequest request, long bytes) {}
+    public record Fix(TableName table, long bytes) {}
 
     public AuditReport {
         findings = List.copyOf(findings);

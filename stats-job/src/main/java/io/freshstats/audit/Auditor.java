@@ -8,7 +8,6 @@ import io.freshstats.model.FreshstatsException.Kind;
 import io.freshstats.model.TableName;
 import io.freshstats.publish.Publisher;
 import io.freshstats.refresh.RefreshOptions;
-import io.freshstats.refresh.RefreshRequest;
 import io.freshstats.storage.Storage;
 import io.freshstats.store.Store;
 import java.util.ArrayList;
@@ -98,13 +97,13 @@ public final class Auditor {
     /** Among tables whose worst findings are alike, the larger does more harm. */
     private static List<Fix> fixes(List<TableAudit.Result> results) {
         return results.stream()
-                .filter(result -> result.worstFixable().isPresent())
+                .filter(result -> !result.held() && result.worstFixable().isPresent())
                 .sorted(Comparator.comparing(
                                 (TableAudit.Result result) ->
                                         result.worstFixable().orElseThrow(),
                                 WORST_FIRST)
                         .thenComparingLong(result -> -result.bytes()))
-                .map(result -> new Fix(RefreshRequest.of(result.table(), "sweep"), result.backlog()))
+                .map(result -> new Fix(result.table(), result.backlog()))
                 .toList();
     }
 }

@@ -19,11 +19,14 @@ final class FindingList {
     private static final double DRIFT_THAT_IS_AN_ERROR = 0.2;
 
     private final TableName table;
+    private final boolean held;
     private final List<Finding> findings = new ArrayList<>();
     private final Map<Rule, Integer> partitions = new EnumMap<>(Rule.class);
     private final Map<Rule, Severity> worstLeftOut = new EnumMap<>(Rule.class);
 
-    FindingList(TableName table) {
+    /** @param held whether a rollback keeps a refresh from ending the findings */
+    FindingList(TableName table, boolean held) {
+        this.held = held;
         this.table = table;
     }
 
@@ -64,7 +67,9 @@ final class FindingList {
                     severity,
                     table,
                     Optional.of(partition).filter(name -> !name.isEmpty()),
-                    message,
+                    held && rule.isFixable() && partition.isEmpty()
+                            ? message + " The table is held until: freshstats rollback %s --release".formatted(table)
+                            : message,
                     drift,
                     bytes));
         }

@@ -70,7 +70,8 @@ final class TableAudit {
     private Optional<String> failure = Optional.empty();
 
     /** @param backlog the bytes that a refresh would scan */
-    record Result(TableName table, List<Finding> findings, long bytes, long backlog, Optional<String> failure) {
+    record Result(
+            TableName table, List<Finding> findings, long bytes, long backlog, boolean held, Optional<String> failure) {
         Optional<Finding> worstFixable() {
             return findings.stream()
                     .filter(finding -> finding.rule().isFixable())
@@ -98,7 +99,7 @@ final class TableAudit {
         this.shape = new Shape(layouts, table, AnalysedSet.of(table, state, options.columns()));
         this.surveyor = new Surveyor(metastore, storage, shape, stored);
         this.planner = stored.map(known -> new Planner(shape, known, options.segmentBytes()));
-        this.findings = new FindingList(table.name());
+        this.findings = new FindingList(table.name(), held);
         this.unregistered = new UnregisteredFolders(storage, table);
         this.computed = Counts.count(table.parameters(), Counts.COMPUTED);
     }
@@ -119,10 +120,10 @@ final class TableAudit {
         if (bloat > 0) {
             findings.bloat(
                     bloat,
-                    "Impala's incremental state takes %s (%,d bytes) of the metastore. To remove it: freshstats drop %s --impala-incremental"
-                            .formatted(Text.bytes(bloat), bloat, table.name()));
+                    "Impala's incremental state takes %s of the metastore. To remove it: freshstats drop %s --impala-incremental"
+                            .formatted(Text.bytes(bloat), table.name()));
         }
-        return new Result(table.name(), findings.worstFirst(), bytes, backlog, failure);
+        return new Result(table.name(), findings.worstFirst(), bytes, backlog, held, failure);
     }
 
     private void examine(Surveyor.Batch batch) {

@@ -18,6 +18,7 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.apache.hadoop.hive.metastore.api.ClientCapabilities;
 import org.apache.hadoop.hive.metastore.api.ClientCapability;
+import org.apache.hadoop.hive.metastore.api.ConfigValSecurityException;
 import org.apache.hadoop.hive.metastore.api.GetTableRequest;
 import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.NotificationEventRequest;
@@ -51,9 +52,15 @@ public final class Metastore implements AutoCloseable {
         return KEEPS_ENGINES_APART.matcher(version()).matches();
     }
 
-    /** A setting of the server's, such as {@code hive.metastore.dml.events}. */
+    /** A setting of the server's, such as {@code hive.metastore.dml.events}. Hive 2 tells only those of {@code hive}. */
     public String setting(String key, String otherwise) {
-        return connections.read("read its setting " + key, client -> client.get_config_value(key, otherwise));
+        return connections.read("read its setting " + key, client -> {
+            try {
+                return client.get_config_value(key, otherwise);
+            } catch (ConfigValSecurityException e) {
+                return otherwise;
+            }
+        });
     }
 
     public List<String> databases() {
@@ -73,6 +80,11 @@ public final class Metastore implements AutoCloseable {
 
     /** The table, or else a NOT_FOUND that suggests a near miss. */
     public TableInfo requireTable(TableName name) {
+        if (name.toString().contains("*")) {
+            throw FreshstatsException.usage(
+                    "'%1$s' is a pattern: name one table. To refresh many, run: freshstats audit '%1$s' --fix"
+                            .formatted(name));
+        }
         return table(name).orElseThrow(() -> {
             List<String> databases = databases();
             String advice = databases.contains(name.database())

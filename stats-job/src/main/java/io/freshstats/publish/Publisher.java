@@ -49,10 +49,19 @@ public final class Publisher {
     }
 
     /** Removes the history and the hold of a table that no longer exists. */
-    public void forget(TableName table) {
+    void forgetHistory(TableName table) {
         new History(store).forget(table);
         ParameterWriter.forget(store.notes(), table);
         store.notes().remove(Ledger.note(table));
+    }
+
+    /** Removes all that the store has of a table that no longer exists, and says whether it had anything. */
+    public boolean forget(TableName table) {
+        boolean known = store.tables().find(table).isPresent()
+                || Ledger.read(store.notes(), table).isPresent();
+        store.tables().forget(table);
+        forgetHistory(table);
+        return known;
     }
 
     public Rollback rollback() {

@@ -79,7 +79,7 @@ final class Session {
             }
             if (kept.isPresent() && !kept.get().describes(table)) {
                 checkLease.run();
-                publisher.forget(table.name());
+                publisher.forgetHistory(table.name());
             }
         }
         // Spark's tables may be read from the SerDe's path in place of the location.

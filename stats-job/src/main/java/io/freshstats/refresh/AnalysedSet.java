@@ -1,20 +1,28 @@
 package io.freshstats.refresh;
 
+import static io.freshstats.model.FreshstatsException.usage;
+
 import io.freshstats.model.Column;
+import io.freshstats.model.Figures;
 import io.freshstats.model.FreshstatsException;
 import io.freshstats.model.FreshstatsException.Kind;
 import io.freshstats.model.Text;
+import io.freshstats.plan.Shape;
 import io.freshstats.store.Lease;
 import io.freshstats.store.Store;
 import io.freshstats.store.TableState;
 import io.freshstats.store.TableWriter;
 import io.freshstats.table.TableInfo;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Which of a table's columns get statistics: all, unless the first request or the configuration names some. */
 public final class AnalysedSet {
@@ -29,6 +37,42 @@ public final class AnalysedSet {
                 .filter(column -> column.type().isScalar())
                 .filter(column -> !limited || named.contains(key(column.name())))
                 .filter(column -> !state.excluded.contains(key(column.name())))
+                .toList();
+    }
+
+    /**
+     * A pattern's columns may be meant for other tables, so one that this table lacks is no error in itself. But a
+     * misspelt name must not cost the statistics that were published.
+     *
+     * @return a note for each name that looks misspelt
+     */
+    static List<String> checkConfigured(
+            Shape shape, TableState state, List<String> configured, Supplier<Optional<Figures>> published) {
+        TableInfo table = shape.table();
+        List<String> known = Stream.concat(table.columns().stream(), table.partitionKeys().stream())
+                .map(column -> key(column.name()))
+                .toList();
+        List<String> unknown =
+                configured.stream().filter(name -> !known.contains(key(name))).toList();
+        if (unknown.isEmpty()) {
+            return List.of();
+        }
+        List<String> unanalysed = new ArrayList<>(known);
+        shape.analysed().forEach(column -> unanalysed.remove(key(column.name())));
+        Function<String, String> lacks = name -> "The setting 'columns' names '%s', which %s does not have.%s"
+                .formatted(Text.excerpt(name), table.name(), Text.suggestion(name, unanalysed));
+        List<String> lost = published.get().map(Figures::columns).orElse(List.of()).stream()
+                .map(column -> key(column.name()))
+                .filter(name -> unanalysed.contains(name) && !state.excluded.contains(name))
+                .toList();
+        if (!lost.isEmpty()) {
+            throw usage(lacks.apply(unknown.get(0))
+                    + " Correct it, or first remove the statistics that it leaves out: freshstats drop %s --columns %s"
+                            .formatted(table.name(), String.join(",", lost)));
+        }
+        return unknown.stream()
+                .filter(name -> !Text.suggestion(name, unanalysed).isEmpty())
+                .map(lacks)
                 .toList();
     }
 

@@ -125,7 +125,7 @@ final class Refresh {
             figures = Optional.of(new Figures(all.rows(), totals.files(), totals.bytes(), Method.FULL, all.figures()));
         } else if (job.isPartial()) {
             job.report()
-                    .note(("Only the named partitions' figures were published. The table's totals need %s:"
+                    .note(("Only the named partitions' figures are up to date. The table's totals need %s:"
                                     + " run freshstats compute %s")
                             .formatted(
                                     Text.count(totals.pending(), "more partition"),

@@ -14,6 +14,7 @@ import io.freshstats.scan.Progress;
 import io.freshstats.scan.ScanRunner;
 import io.freshstats.storage.Storage;
 import io.freshstats.store.DamagedStoreException;
+import io.freshstats.store.History;
 import io.freshstats.store.Lease;
 import io.freshstats.store.Store;
 import io.freshstats.store.TableState;
@@ -80,6 +81,9 @@ public final class Refresher {
             try {
                 return refresh(request, table(request), summaries, lease, progress, report);
             } catch (FreshstatsException e) {
+                if (e.kind() == Kind.UNSUPPORTED) {
+                    forgetIfNeverCounted(summaries, request.table());
+                }
                 if (e.kind() != Kind.BUSY || attempt == ATTEMPTS) {
                     throw e;
                 }
@@ -88,12 +92,22 @@ public final class Refresher {
         }
     }
 
+    /** Some kinds of table show only in their folders, after the store has begun to track them. */
+    private static void forgetIfNeverCounted(Store summaries, TableName name) {
+        summaries
+                .tables()
+                .find(name)
+                .filter(table -> table.totals().files() == 0
+                        && table.state().completeShape.isEmpty()
+                        && table.state().sample == null)
+                .ifPresent(table -> summaries.tables().forget(name));
+    }
+
     private TableInfo table(RefreshRequest request) {
         try {
             return metastore.requireTable(request.table());
         } catch (FreshstatsException e) {
             if (e.kind() == Kind.NOT_FOUND && !request.has(Flag.DRY_RUN)) {
-                store.tables().forget(request.table());
                 publisher.forget(request.table());
             }
             throw e;
@@ -111,6 +125,14 @@ public final class Refresher {
         TableState state = writer.table().state();
         named.ifPresent(columns -> AnalysedSet.add(state, columns));
         Shape shape = new Shape(layouts, table, AnalysedSet.of(table, state, settings.columns()));
+        AnalysedSet.checkConfigured(
+                        shape,
+                        state,
+                        settings.columns().orElse(List.of()),
+                        () -> publisher.ownsHistory(found)
+                                ? new History(store).latest(table.name()).flatMap(History.Entry::figures)
+                                : Optional.empty())
+                .forEach(report::note);
         Job job = new Job(
                 request,
                 settings,

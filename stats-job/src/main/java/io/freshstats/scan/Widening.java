@@ -15,6 +15,13 @@ public final class Widening {
         if (!known.isScalar()) {
             return other;
         }
+        if (known.isInteger() && other.kind() == Kind.DECIMAL) {
+            return common(
+                    ColumnType.decimal(Long.toString(known.largestInteger()).length(), 0), other);
+        }
+        if (known.kind() == Kind.DECIMAL && other.isInteger()) {
+            return common(/* known= */ other, /* other= */ known);
+        }
         if (known.kind() == Kind.DECIMAL && other.kind() == Kind.DECIMAL) {
             int scale = Math.max(known.scale(), other.scale());
             int digits = Math.max(known.length() - known.scale(), other.length() - other.scale());

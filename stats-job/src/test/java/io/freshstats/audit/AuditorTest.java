@@ -7,6 +7,7 @@ import io.freshstats.audit.Finding.Rule;
 import io.freshstats.audit.Finding.Severity;
 import io.freshstats.model.TableName;
 import io.freshstats.refresh.RefreshFixture;
+import io.freshstats.refresh.RefreshRequest;
 import io.freshstats.store.Lease;
 import io.freshstats.testbed.Warehouse;
 import java.nio.file.Path;
@@ -112,12 +113,15 @@ class AuditorTest extends RefreshFixture {
                 .singleElement()
                 .satisfies(skipped -> assertThat(skipped.reason()).contains("Iceberg"));
         assertThat(report.fixes())
-                .map(fix -> fix.request().table().table())
+                .map(fix -> fix.table().table())
                 .endsWith("t", "grown", "overwritten")
                 .hasSize(6);
 
         for (AuditReport.Fix fix : report.fixes()) {
-            assertThat(job.refresh(fix.request()).scanned().bytes()).isEqualTo(fix.bytes());
+            assertThat(job.refresh(RefreshRequest.of(fix.table(), "audit"))
+                            .scanned()
+                            .bytes())
+                    .isEqualTo(fix.bytes());
         }
         assertThat(report.fixes().get(5).bytes())
                 .as("published again from summaries")

@@ -1,12 +1,11 @@
 package io.freshstats.service.events;
 
-import static io.freshstats.model.FreshstatsException.usage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
 
-/** The load event inside a CloudEvent, in binary or structured mode. */
+/** The load event, bare or inside a CloudEvent in binary or structured mode. */
 final class CloudEvents {
     private CloudEvents() {}
 
@@ -15,9 +14,8 @@ final class CloudEvents {
         if (message.headers().containsKey("ce_specversion")) {
             return event(json, message.headers().get("ce_id"));
         }
-        if (!json.hasNonNull("specversion")) {
-            throw usage(
-                    "The message is not a CloudEvent: it has no ce_specversion header and no \"specversion\" field");
+        if (json.has("table") || !json.hasNonNull("specversion")) {
+            return LoadEvent.read(json);
         }
         JsonNode data = json.path("data");
         if (json.hasNonNull("data_base64")) {

@@ -19,9 +19,8 @@ public enum EventFormat {
 
     public EventReader reader(Metastore metastore, Scope scope) {
         return switch (this) {
-            case NATIVE ->
-                message -> List.of(LoadEvent.read(Bodies.object(message.body())).request(Triggers.EVENT));
-            case CLOUDEVENTS -> message -> List.of(CloudEvents.unwrap(message).request(Triggers.EVENT));
+            case NATIVE, CLOUDEVENTS ->
+                message -> List.of(CloudEvents.unwrap(message).request(Triggers.EVENT));
             case HIVE -> message -> new HiveEvents(scope).read(message.body());
             case S3 -> new ObjectEvents(new Locations(metastore, scope));
         };

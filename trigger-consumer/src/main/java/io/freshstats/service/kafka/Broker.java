@@ -161,7 +161,7 @@ public final class Broker implements AutoCloseable {
         if (cause instanceof TimeoutException) {
             return new FreshstatsException(
                     Kind.UNAVAILABLE,
-                    "Kafka at %s does not answer. Check that the broker runs, and check --kafka and kafka.properties."
+                    "Kafka at %s does not answer. Check that the broker runs, and check --kafka and kafkaProperties."
                             .formatted(options.servers()),
                     cause);
         }

@@ -1,6 +1,7 @@
 package io.freshstats.service.kafka;
 
 import io.freshstats.model.FreshstatsException;
+import io.freshstats.model.Text;
 import io.freshstats.service.events.EventFormat;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,10 @@ public record KafkaOptions(
         Map<String, EventFormat> sources) {
 
     public KafkaOptions {
+        if (!Stream.of(servers.split(",", -1)).allMatch(server -> server.strip().matches(".+:\\d{1,5}"))) {
+            throw FreshstatsException.usage("'%s' is not a broker's address: write HOST:PORT, such as kafka:9092"
+                    .formatted(Text.excerpt(servers)));
+        }
         properties = Map.copyOf(properties);
         sources = new TreeMap<>(sources);
         sources.putIfAbsent(loads, EventFormat.NATIVE);

@@ -6,7 +6,6 @@ import io.freshstats.model.FreshstatsException;
 import io.freshstats.model.FreshstatsException.Kind;
 import io.freshstats.model.Json;
 import io.freshstats.model.Text;
-import io.freshstats.service.events.EventFormat;
 import io.freshstats.service.events.LoadEvent;
 import io.freshstats.service.work.Outcome;
 import java.time.Duration;
@@ -16,7 +15,6 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
@@ -31,30 +29,14 @@ public final class Notifier {
         this.broker = broker;
     }
 
-    /** Returns when the broker has the event, which must have an id. */
+    /** Returns when the broker has the event. */
     public void send(LoadEvent event) {
         broker.createMissing(List.of(broker.options().loads()));
-        ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(
-                broker.options().loads(),
-                event.table().toString().getBytes(UTF_8),
-                Json.write(event).getBytes(UTF_8));
-        if (broker.options().sources().get(record.topic()) == EventFormat.CLOUDEVENTS) {
-            Map.of(
-                            "specversion",
-                            "1.0",
-                            "type",
-                            "io.freshstats.load",
-                            "source",
-                            "freshstats",
-                            "id",
-                            event.id().orElseThrow())
-                    .forEach((name, value) -> record.headers().add("ce_" + name, value.getBytes(UTF_8)));
-        }
-        broker.await(broker.send(record));
+        broker.await(broker.send(broker.options().loads(), event.table().toString(), Json.write(event)));
     }
 
     /**
-     * Sends the event, and returns the outcome that answers it.
+     * Sends the event, which must have an id, and returns the outcome that answers it.
      *
      * @param progress hears the outcomes before that one
      */

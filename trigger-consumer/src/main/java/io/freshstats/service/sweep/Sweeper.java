@@ -11,6 +11,7 @@ import io.freshstats.service.events.Scope;
 import io.freshstats.service.work.Duty;
 import io.freshstats.service.work.Loop;
 import io.freshstats.service.work.Metrics;
+import io.freshstats.service.work.Triggers;
 import io.freshstats.service.work.Workers;
 import io.freshstats.service.work.Works;
 import io.freshstats.store.Store;
@@ -176,7 +177,7 @@ public final class Sweeper implements Loop.Step {
         long budget = options.maxBytes();
         int overBudget = 0;
         for (AuditReport.Fix fix : report.fixes()) {
-            RefreshRequest request = fix.request();
+            RefreshRequest request = RefreshRequest.of(fix.table(), Triggers.SWEEP);
             if (!options.fix() || !scope.covers(request.table())) {
                 continue;
             }

@@ -4,6 +4,7 @@ import io.freshstats.model.FreshstatsException;
 import io.freshstats.model.FreshstatsException.Kind;
 import io.freshstats.refresh.RefreshResult;
 import io.freshstats.store.queue.RequestQueue;
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
@@ -24,6 +25,21 @@ import java.util.stream.LongStream;
 
 /** The service's Prometheus metrics. No label holds a table's name, so their number is fixed. */
 public final class Metrics {
+    private static final Map<String, String> HELP = Map.ofEntries(
+            Map.entry("events", "Messages read"),
+            Map.entry("dead.letters", "Messages that were not understood"),
+            Map.entry("errors", "Failures, by kind"),
+            Map.entry("refreshes", "Runs, by status"),
+            Map.entry("scanned.files", "Files read"),
+            Map.entry("scanned.bytes", "Bytes of the files read"),
+            Map.entry("queue.jobs", "Open jobs, over all instances"),
+            Map.entry("staleness.seconds", "The age of the oldest request still to be served"),
+            Map.entry("kafka.lag", "Messages that this instance has yet to read"),
+            Map.entry("notification.lag", "Notifications that this instance has yet to read"),
+            Map.entry("dependency.up", "Whether a server answers"),
+            Map.entry("last.sweep.timestamp.seconds", "When the last sweep started"),
+            Map.entry("findings", "Findings of the last sweep"));
+
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final Map<List<Object>, AtomicLong> gauges = new ConcurrentHashMap<>();
     private final Timer eventToPublish = Timer.builder("freshstats.event.to.publish")
@@ -115,13 +131,20 @@ public final class Metrics {
     }
 
     private void count(String name, long amount, String... tags) {
-        registry.counter("freshstats." + name, tags).increment((double) amount);
+        Counter.builder("freshstats." + name)
+                .description(HELP.get(name))
+                .tags(tags)
+                .register(registry)
+                .increment((double) amount);
     }
 
     private void set(String name, long value, String... tags) {
         gauges.computeIfAbsent(List.of(name, List.of(tags)), key -> {
                     AtomicLong holder = new AtomicLong(value);
-                    Gauge.builder("freshstats." + name, holder::get).tags(tags).register(registry);
+                    Gauge.builder("freshstats." + name, holder::get)
+                            .description(HELP.get(name))
+                            .tags(tags)
+                            .register(registry);
                     return holder;
                 })
                 .set(value);

@@ -11,6 +11,7 @@ public final class Triggers {
     public static final String OBJECT = "object";
 
     public static final String RESUME = "resume";
+    public static final String SWEEP = "sweep";
 
     private Triggers() {}
 

@@ -148,7 +148,9 @@ class EventFormatTest {
                                 envelope.formatted("\"data_base64\": \""
                                         + Base64.getEncoder().encodeToString(data.getBytes(UTF_8)) + "\""))))
                 .containsOnly(read(EventFormat.NATIVE, "{\"table\": \"a.b\", \"id\": \"e1\"}"));
-        assertThatThrownBy(() -> read(EventFormat.CLOUDEVENTS, data)).hasMessageContaining("not a CloudEvent");
+        assertThat(read(EventFormat.NATIVE, envelope.formatted("\"data\": " + data)))
+                .isEqualTo(read(EventFormat.CLOUDEVENTS, envelope.formatted("\"data\": " + data)));
+        assertThat(read(EventFormat.CLOUDEVENTS, data)).isEqualTo(read(EventFormat.NATIVE, data));
     }
 
     @ParameterizedTest

@@ -7,7 +7,6 @@ import io.freshstats.audit.AuditReport;
 import io.freshstats.metastore.Metastore;
 import io.freshstats.metastore.MetastoreOptions;
 import io.freshstats.model.TableName;
-import io.freshstats.refresh.RefreshRequest;
 import io.freshstats.service.events.NotificationLog;
 import io.freshstats.service.events.Scope;
 import io.freshstats.service.work.Metrics;
@@ -77,8 +76,7 @@ class SweeperTest {
                             List.of(),
                             tables.stream()
                                     .map(table -> new AuditReport.Fix(
-                                            RefreshRequest.of(table, "sweep"),
-                                            table.table().length()))
+                                            table, table.table().length()))
                                     .toList());
                 },
                 workers,
