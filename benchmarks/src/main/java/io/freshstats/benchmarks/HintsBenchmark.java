@@ -10,6 +10,7 @@ import io.freshstats.sql.ScriptFiles;
 import io.freshstats.sql.Token;
 import io.freshstats.testbed.Checkout;
 import io.freshstats.testbed.MetastoreServer;
+import io.freshstats.testbed.Scratch;
 import io.freshstats.testbed.Warehouse;
 import io.trino.tpcds.Table;
 import io.trino.tpch.TpchTable;
@@ -66,9 +67,9 @@ public final class HintsBenchmark {
                             .map(ScriptFiles::read)
                             .toList());
         }
-        Path folder = Files.createTempDirectory("hints-benchmark");
-        try (MetastoreServer metastore = MetastoreServer.start(MetastoreServer.Version.HMS3);
-                Warehouse warehouse = new Warehouse(metastore.uri(), folder)) {
+        try (Scratch folder = new Scratch("hints");
+                MetastoreServer metastore = MetastoreServer.start(MetastoreServer.Version.HMS3);
+                Warehouse warehouse = new Warehouse(metastore.uri(), folder.path())) {
             List<String> shared = List.of(
                     "--metastore",
                     metastore.uri(),
@@ -104,8 +105,6 @@ public final class HintsBenchmark {
                         times.get(1),
                         times.get(0) / times.get(1));
             }
-        } finally {
-            Warehouse.delete(folder);
         }
     }
 

@@ -11,6 +11,9 @@ import io.freshstats.testbed.Warehouse;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,6 +33,10 @@ import org.apache.kafka.common.serialization.StringSerializer;
 
 /** The packaged {@code serve} between a real broker and a real metastore, and a loader's means to drive it. */
 final class ServiceRig implements AutoCloseable {
+    private static final int FINDINGS = 3;
+
+    private final HttpClient http =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final Scratch folder = new Scratch("service");
     private final MetastoreServer metastore;
     private final KafkaServer kafka = KafkaServer.start();
@@ -46,10 +53,7 @@ final class ServiceRig implements AutoCloseable {
         metastore = MetastoreServer.start(version);
         warehouse = new Warehouse(metastore.uri(), folder.path(), "bench");
         Path config = folder.write("freshstats.yaml", "httpPort: 0\n" + settings);
-        serve = ChildProcess.program(Checkout.launcher().toString(), "serve", "--config", config.toString())
-                .arguments("--metastore", metastore.uri(), "--kafka", kafka.address())
-                .environment("XDG_DATA_HOME", folder.path().toString())
-                .start();
+        serve = freshstats("serve", "--config", config.toString()).start();
         url = URI.create(serve.awaitText("http://127[^ ]+/").group());
         events = new KafkaProducer<>(
                 Map.of("bootstrap.servers", kafka.address(), "linger.ms", 0),
@@ -101,6 +105,30 @@ final class ServiceRig implements AutoCloseable {
                 open.remove(outcome.path("id").asText());
             }
         }
+    }
+
+    /** Runs a command in a new process, against the service's servers and its store. Findings are no failure. */
+    void run(String... arguments) {
+        try (ChildProcess command = freshstats(arguments).start()) {
+            int code = command.awaitExit();
+            if (code != 0 && code != FINDINGS) {
+                throw new IllegalStateException(List.of(arguments) + " failed: " + command.errors());
+            }
+        }
+    }
+
+    private ChildProcess.Builder freshstats(String... arguments) {
+        return ChildProcess.program(Checkout.launcher().toString(), arguments)
+                .arguments("--metastore", metastore.uri(), "--kafka", kafka.address())
+                .environment("XDG_DATA_HOME", folder.path().toString());
+    }
+
+    String post(String path, String json) throws IOException, InterruptedException {
+        HttpRequest request = HttpRequest.newBuilder(url.resolve(path))
+                .header("Content-Type", "application/json")
+                .POST(HttpRequest.BodyPublishers.ofString(json))
+                .build();
+        return http.send(request, HttpResponse.BodyHandlers.ofString()).body();
     }
 
     String get(String path) throws IOException {

@@ -2,156 +2,25 @@ package io.freshstats.benchmarks;
 
 import io.freshstats.model.Text;
 import io.freshstats.scan.ScanTask;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.parquet.hadoop.ParquetFileReader;
-import org.apache.parquet.hadoop.ParquetFileWriter;
-import org.apache.parquet.hadoop.util.HadoopInputFile;
-import org.apache.parquet.io.InputFile;
-import org.apache.parquet.io.LocalOutputFile;
-import org.apache.parquet.schema.MessageType;
 
 /** Parquet tables of unusual shapes, beside DuckDB. Arguments choose among the shapes; the default is all. */
 public final class ShapesBenchmark {
-    private static final long HUGE_FILE_BYTES = 4_000_000_000L;
-
     private ShapesBenchmark() {}
 
-    private interface Folder {
-        Path get() throws Exception;
-    }
-
-    private record Shape(String title, Folder folder) {}
-
     public static void main(String[] args) throws Exception {
-        Map<String, Shape> shapes = shapes();
-        List<String> chosen = args.length == 0 ? List.copyOf(shapes.keySet()) : List.of(args);
-        Map<Shape, Path> folders = new LinkedHashMap<>();
-        for (String name : chosen) {
-            Shape shape = Objects.requireNonNull(shapes.get(name), () -> "Choose among " + shapes.keySet());
-            folders.put(shape, shape.folder().get());
-        }
+        Map<String, Path> folders = Shapes.generate(List.of(args));
         Timing.header("Shape", "Size", "freshstats, s", "DuckDB, s", "Times as long");
-        folders.forEach((shape, folder) -> {
+        folders.forEach((title, folder) -> {
             long bytes = FolderScan.of(folder).tasks().stream()
                     .mapToLong(ScanTask::bytes)
                     .sum();
-            int runs = bytes < HUGE_FILE_BYTES ? 3 : 1;
+            int runs = bytes < Shapes.HUGE_FILE_BYTES ? 3 : 1;
             List<Double> seconds = List.copyOf(Race.run(folder, List.of(Race.THREADS, Race.DUCKDB), runs, runs)
                     .values());
-            Timing.row(
-                    shape.title(), Text.bytes(bytes), seconds.get(0), seconds.get(1), seconds.get(1) / seconds.get(0));
+            Timing.row(title, Text.bytes(bytes), seconds.get(0), seconds.get(1), seconds.get(1) / seconds.get(0));
         });
-    }
-
-    private static Map<String, Shape> shapes() {
-        Map<String, Shape> shapes = new LinkedHashMap<>();
-        add(shapes, "wide", "1,000 columns", folder -> write(folder, 200_000, 4, 1_000, ShapesBenchmark::mixed));
-        add(shapes, "tiny", "20,000 files of 100 rows", ShapesBenchmark::tinyFiles);
-        add(shapes, "huge", "one file of 4 GB", ShapesBenchmark::hugeFile);
-        add(
-                shapes,
-                "nulls",
-                "48 columns, 98% NULL",
-                folder -> write(folder, 3_000_000, 8, 48, ShapesBenchmark::sparse));
-        add(
-                shapes,
-                "strings",
-                "unique strings of 1 KiB",
-                folder -> write(folder, 1_000_000, 8, 1, column -> {
-                    return "concat(sha2(string(id), 512), repeat(md5(string(id)), 28))";
-                }));
-        add(
-                shapes,
-                "decimals",
-                "128-bit decimals",
-                folder -> write(folder, 6_000_000, 8, 2, column -> {
-                    return "cast(cast(xxhash64(id) AS decimal(20,0)) * " + (column == 0 ? "0.000001" : "999983")
-                            + " AS decimal(38,6))";
-                }));
-        add(
-                shapes,
-                "int96",
-                "INT96 timestamps",
-                folder -> write(folder, 6_000_000, 8, 2, column -> {
-                    return "timestamp_micros(1600000000000000 + "
-                            + (column == 0 ? "id * 1234567)" : "pmod(xxhash64(id), 100000000000000))");
-                }));
-        add(
-                shapes,
-                "zstd",
-                "two years of lineitem in ZSTD",
-                folder -> Datasets.rewrite(Datasets.lineitem(), 24, folder, "zstd"));
-        shapes.put("duckdb", new Shape("lineitem written by DuckDB", Datasets::lineitemByDuckDb));
-        return shapes;
-    }
-
-    private static void add(Map<String, Shape> shapes, String name, String title, Datasets.Generator generator) {
-        shapes.put(name, new Shape(title, () -> Datasets.once("shape-" + name, generator)));
-    }
-
-    /** Integers, doubles and strings, each with 10 to 1,000,000 different values. */
-    private static String mixed(int column) {
-        String value = "pmod(xxhash64(id, " + column + "), " + (long) Math.pow(10, 1 + column / 4 % 6) + ")";
-        return switch (column % 4) {
-            case 0 -> "int(" + value + ")";
-            case 1 -> value;
-            case 2 -> value + " / 100.0d";
-            default -> "concat('value ', " + value + ")";
-        };
-    }
-
-    private static String sparse(int column) {
-        return "if(pmod(xxhash64(" + column + ", id), 50) = 0, " + mixed(column) + ", NULL)";
-    }
-
-    /** Spark writes the files, with its default settings. Each column is an expression of the row's {@code id}. */
-    private static void write(Path folder, long rows, int files, int columns, IntFunction<String> expression) {
-        Peers.spark()
-                .range(0, rows, 1, files)
-                .selectExpr(IntStream.range(0, columns)
-                        .mapToObj(column -> expression.apply(column) + " AS c" + column)
-                        .toArray(String[]::new))
-                .write()
-                .parquet(folder.toString());
-    }
-
-    private static void tinyFiles(Path folder) throws Exception {
-        Path few = Datasets.once("tiny-originals", target -> write(target, 20_000, 200, 12, ShapesBenchmark::mixed));
-        Datasets.multiply(few, folder, 100);
-    }
-
-    /** Lineitem's row groups, again and again. */
-    private static void hugeFile(Path folder) throws Exception {
-        List<Path> parts = Datasets.parquetFiles(Datasets.lineitem());
-        LocalOutputFile file =
-                new LocalOutputFile(Files.createDirectories(folder).resolve("data.parquet"));
-        try (ParquetFileWriter writer =
-                new ParquetFileWriter(file, schema(parts.get(0)), ParquetFileWriter.Mode.CREATE, 0, 0, 64, 64, true)) {
-            writer.start();
-            for (int next = 0; writer.getPos() < HUGE_FILE_BYTES; next++) {
-                writer.appendFile(input(parts.get(next % parts.size())));
-            }
-            writer.end(Map.of());
-        }
-    }
-
-    /** parquet-java's own local file is copied a byte at a time. */
-    private static InputFile input(Path file) throws IOException {
-        return HadoopInputFile.fromPath(new org.apache.hadoop.fs.Path(file.toUri()), new Configuration(false));
-    }
-
-    private static MessageType schema(Path file) throws IOException {
-        try (ParquetFileReader reader = ParquetFileReader.open(input(file))) {
-            return reader.getFileMetaData().getSchema();
-        }
     }
 }

@@ -5,7 +5,6 @@ import io.freshstats.model.Column;
 import io.freshstats.model.DataFile;
 import io.freshstats.model.FreshstatsException;
 import io.freshstats.publish.ImpalaState;
-import io.freshstats.publish.PlannerView;
 import io.freshstats.refresh.AnalysedSet;
 import io.freshstats.refresh.RefreshRequest;
 import io.freshstats.refresh.RefreshRequest.Flag;
@@ -127,8 +126,7 @@ final class SqlRunner {
             throw new FreshstatsException(
                     FreshstatsException.Kind.UNSUPPORTED, table.name() + " is a view, which has no statistics.");
         }
-        return ResultSet.columnStats(
-                table, new PlannerView(app.metastore(), table).columns(), app.partitionNames(table));
+        return ResultSet.columnStats(table, app.metastore().tableColumns(table), app.partitionNames(table));
     }
 
     private ResultSet showTable(TableInfo table) {

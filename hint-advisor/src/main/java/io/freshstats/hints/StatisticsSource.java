@@ -3,7 +3,6 @@ package io.freshstats.hints;
 import io.freshstats.metastore.Metastore;
 import io.freshstats.model.ColumnFigures;
 import io.freshstats.model.TableName;
-import io.freshstats.publish.PlannerView;
 import io.freshstats.table.PartitionInfo;
 import io.freshstats.table.TableInfo;
 import java.util.Collection;
@@ -40,7 +39,7 @@ public interface StatisticsSource {
 
             @Override
             public List<ColumnFigures> columns(TableInfo table) {
-                return new PlannerView(metastore, table).columns();
+                return metastore.tableColumns(table);
             }
         };
     }

@@ -1,6 +1,7 @@
 package io.freshstats.metastore;
 
 import io.freshstats.model.Batches;
+import io.freshstats.model.ColumnFigures;
 import io.freshstats.model.FreshstatsException;
 import io.freshstats.model.TableName;
 import io.freshstats.model.Text;
@@ -118,6 +119,15 @@ public final class Metastore implements AutoCloseable {
             thriftPartitions(table, batch)
                     .forEach((name, partition) -> action.accept(Descriptions.partition(name, partition)));
         }
+    }
+
+    /**
+     * The table-level column statistics as Impala reads them, in table order, whether or not they make sense.
+     *
+     * @param table as {@link #table} gave it
+     */
+    public List<ColumnFigures> tableColumns(TableInfo table) {
+        return StoredColumn.figuresOf(columnStatistics(table).ofTable(Audience.IMPALA));
     }
 
     /**

@@ -3,6 +3,8 @@ package io.freshstats.metastore;
 import io.freshstats.model.ColumnFigures;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -18,6 +20,10 @@ public record StoredColumn(ColumnFigures figures, boolean extras) {
     /** What the metastore gives back once valid {@code figures} are written for {@code audience}. */
     public static StoredColumn of(ColumnFigures figures, Audience audience) {
         return ColumnCodec.decode(ColumnCodec.encode(figures, audience), figures.type(), audience);
+    }
+
+    public static List<ColumnFigures> figuresOf(Map<String, StoredColumn> columns) {
+        return columns.values().stream().map(column -> column.figures).toList();
     }
 
     /** Whether writing {@code wanted} in place of this would change nothing. */

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** A table's row count and column statistics as Impala reads them, whether or not they make sense. */
+/** One reading of a table's statistics as Impala gets them, to list them and to compare them with ours. */
 public final class PlannerView {
     private final TableInfo table;
     private final ColumnStatisticsClient client;
@@ -27,7 +27,7 @@ public final class PlannerView {
 
     /** In table order. */
     public List<ColumnFigures> columns() {
-        return stored.values().stream().map(StoredColumn::figures).toList();
+        return StoredColumn.figuresOf(stored);
     }
 
     /** Whether it has this row count and these columns' figures. */

@@ -122,7 +122,7 @@ class SecuredTest {
         assertThat(metastore.requireTable(table.name()).parameters()).containsEntry("numRows", Long.toString(rows));
         assertThat(metastore.partitions(table, List.of("p=a")).get(0).parameters())
                 .containsEntry("numRows", Long.toString(rows));
-        assertThat(new PlannerView(metastore, table).columns()).isEqualTo(columns);
+        assertThat(metastore.tableColumns(table)).isEqualTo(columns);
         assertThat(metastore.columnStatistics(table).ofTable(Audience.HIVE)).containsOnlyKeys("id");
         assertThat(metastore.columnStatistics(table).ofPartitions(List.of("p=a")))
                 .containsOnlyKeys("p=a");
