@@ -1,6 +1,7 @@
 package io.freshstats.benchmarks;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.freshstats.model.Batches;
 import io.freshstats.model.Json;
 import io.freshstats.scan.ScanTask;
 import io.freshstats.storage.Split;
@@ -15,6 +16,8 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.hadoop.hive.metastore.api.EnvironmentContext;
+import org.apache.hadoop.hive.metastore.api.Partition;
 
 /**
  * Each command, a load event and an HTTP request on each of the {@link Shapes}, from the outside and with a real
@@ -59,6 +62,7 @@ public final class InterfacesBenchmark {
     private void measure(FolderScan scan, Map<String, Double> refreshes, Map<String, Double> others) throws Exception {
         String query = Peers.duckDbStatistics(Peers.parquetSource(scan.folder()), scan.columns());
         refreshes.put("DuckDB", Timing.seconds(() -> Peers.duckDb(query)));
+        refreshes.put("bare alters", bareAlters(scan));
         String served = firstAndNext(scan, "event", this::event, refreshes);
         firstAndNext(scan, "HTTP", this::http, refreshes);
         String table = rig.warehouse.name(
@@ -80,6 +84,20 @@ public final class InterfacesBenchmark {
         work.put("GET figures", () -> rig.get("/api/v1/tables/" + rig.warehouse.name(served)));
         work.put("GET page", () -> rig.get("/tables/" + rig.warehouse.name(served)));
         others.putAll(Timing.medians(work, 0, 1));
+    }
+
+    /** What the metastore itself takes to read and alter each partition, ten to a call, with no code of freshstats. */
+    private double bareAlters(FolderScan scan) throws Exception {
+        String table = create(scan);
+        String database = rig.warehouse.database();
+        EnvironmentContext context = new EnvironmentContext(Map.of("DO_NOT_UPDATE_STATS", "true"));
+        return Timing.seconds(() -> rig.warehouse.change(client -> {
+            for (List<String> names : Batches.of(client.get_partition_names(database, table, (short) -1), 10)) {
+                List<Partition> partitions = client.get_partitions_by_names(database, table, names);
+                partitions.forEach(partition -> partition.putToParameters("numRows", "1"));
+                client.alter_partitions_with_environment_context(database, table, partitions, context);
+            }
+        }));
     }
 
     /** Times a new table's first refresh, and then that of one more file. Returns the table. */
