@@ -41,7 +41,7 @@ final class QueryEngine implements AutoCloseable {
     }
 
     static QueryEngine spark(MetastoreServer metastore) {
-        return new QueryEngine("spark-hive", metastore, thisJdk());
+        return new QueryEngine("spark4", metastore, thisJdk());
     }
 
     static QueryEngine trino(MetastoreServer metastore) {
