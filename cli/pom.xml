@@ -28,7 +28,6 @@
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
     </dependency>
     <dependency>
       <groupId>org.yaml</groupId>
@@ -58,18 +57,7 @@
     </dependency>
     <dependency>
       <groupId>io.freshstats</groupId>
-      <artifactId>stats-job</artifactId>
-      <type>test-jar</type>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.freshstats</groupId>
       <artifactId>testbed-core</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.duckdb</groupId>
-      <artifactId>duckdb_jdbc</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -35,12 +35,6 @@
     </dependency>
     <dependency>
       <groupId>io.freshstats</groupId>
-      <artifactId>stats-job</artifactId>
-      <type>test-jar</type>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.freshstats</groupId>
       <artifactId>testbed-core</artifactId>
       <scope>test</scope>
     </dependency>

@@ -64,7 +64,6 @@
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
-      <version>42.7.15</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -48,18 +48,7 @@
     </dependency>
     <dependency>
       <groupId>io.freshstats</groupId>
-      <artifactId>stats-job</artifactId>
-      <type>test-jar</type>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.freshstats</groupId>
       <artifactId>testbed-core</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.duckdb</groupId>
-      <artifactId>duckdb_jdbc</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

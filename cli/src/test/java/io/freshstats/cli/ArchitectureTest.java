@@ -12,9 +12,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Holds the arrows in docs/architecture.md. Maven's module order holds the rest. */
 class ArchitectureTest {
     private static final JavaClasses SHIPPED = new ClassFileImporter()
-            .withImportOption(location -> !location.contains("/test-classes/")
-                    && !location.contains("-tests.jar")
-                    && !location.contains("io/freshstats/testbed/"))
+            .withImportOption(
+                    location -> !location.contains("/test-classes/") && !location.contains("io/freshstats/testbed/"))
             .importPackages("io.freshstats");
 
     @ParameterizedTest
