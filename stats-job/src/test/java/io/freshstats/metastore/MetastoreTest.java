@@ -1,9 +1,8 @@
 package io.freshstats.metastore;
 
+import static io.freshstats.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
-import io.freshstats.model.FreshstatsException;
 import io.freshstats.model.FreshstatsException.Kind;
 import io.freshstats.model.TableName;
 import io.freshstats.table.PartitionInfo;
@@ -22,7 +21,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,13 +30,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 class MetastoreTest {
     @TempDir
     Path folder;
-
-    private static void assertFails(Kind kind, ThrowingCallable call, String... message) {
-        assertThatExceptionOfType(FreshstatsException.class)
-                .isThrownBy(call)
-                .withMessageContainingAll(message)
-                .satisfies(failure -> assertThat(failure.kind()).isEqualTo(kind));
-    }
 
     @ParameterizedTest
     @EnumSource
@@ -68,11 +59,8 @@ class MetastoreTest {
             Notification event = metastore.notifications(before, 1).get(0);
             assertThat(event.type()).isEqualTo("ADD_PARTITION");
             assertThat(event.json().readAllBytes()).asString().contains("\"p\":\"06:00\"");
-            assertFails(
-                    Kind.NOT_FOUND,
-                    () -> metastore.requireTable(new TableName(warehouse.database(), "tt")),
-                    "has no table",
-                    "Did you mean 't'?");
+            assertFails(Kind.NOT_FOUND, () -> metastore.requireTable(new TableName(warehouse.database(), "tt")))
+                    .withMessageContainingAll("has no table", "Did you mean 't'?");
             assertThat(metastore.table(new TableName("absent", "t"))).isEmpty();
         }
     }
@@ -89,7 +77,8 @@ class MetastoreTest {
             warehouse.createTable("t", "id int", "p string");
             warehouse.addPartitions("t", "p=a");
 
-            assertFails(Kind.BUSY, () -> metastore.partitions(earlier, List.of("p=a")), "changed while they were");
+            assertFails(Kind.BUSY, () -> metastore.partitions(earlier, List.of("p=a")))
+                    .withMessageContaining("changed while they were");
 
             proxy.before("get_partitions_by_names", 2, () -> warehouse.dropPartition("t", "p=a"));
             assertThat(metastore.partitions(earlier, List.of("p=a"))).isEmpty();
@@ -103,11 +92,10 @@ class MetastoreTest {
             String mute = "thrift://" + Ports.HOST + ":" + silent.getLocalPort();
             try (Metastore metastore = new Metastore(
                     MetastoreOptions.of(down + "," + mute).withTimeouts(Duration.ofSeconds(2), Duration.ofHours(1)))) {
-                assertFails(
-                        Kind.UNAVAILABLE,
-                        metastore::databases,
-                        "Cannot reach the metastore at " + down + " (Connection refused",
-                        mute + " (no answer in time)");
+                assertFails(Kind.UNAVAILABLE, metastore::databases)
+                        .withMessageContainingAll(
+                                "Cannot reach the metastore at " + down + " (Connection refused",
+                                mute + " (no answer in time)");
             }
         }
     }
@@ -160,19 +148,22 @@ class MetastoreTest {
     @ValueSource(
             strings = {"thrift://hms", "http://hms:9083", "hms:port", "thrift://hms:99999", "thrift://a b:1", "://"})
     void refusesWhatIsNoAddress(String text) {
-        assertFails(Kind.USAGE, () -> MetastoreOptions.of(text), "'" + text + "' is not a metastore address");
+        assertFails(Kind.USAGE, () -> MetastoreOptions.of(text))
+                .withMessageContaining("'" + text + "' is not a metastore address");
     }
 
     @Test
     void refusesSettingsThatCannotWork() {
-        assertFails(Kind.USAGE, () -> MetastoreOptions.of(" "), "No metastore is set");
+        assertFails(Kind.USAGE, () -> MetastoreOptions.of(" ")).withMessageContaining("No metastore is set");
         assertFails(
-                Kind.USAGE,
-                () -> MetastoreOptions.fromHive(Map.of("hive.metastore.uris", "a:1", "hive.metastore.use.SSL", "yes")),
-                "hive.metastore.use.SSL is 'yes': write true or false");
+                        Kind.USAGE,
+                        () -> MetastoreOptions.fromHive(
+                                Map.of("hive.metastore.uris", "a:1", "hive.metastore.use.SSL", "yes")))
+                .withMessageContaining("hive.metastore.use.SSL is 'yes': write true or false");
         assertFails(
-                Kind.USAGE,
-                () -> MetastoreOptions.fromHive(Map.of("hive.metastore.uris", "a:1", "metastore.sasl.enabled", "TRUE")),
-                "set hive.metastore.kerberos.principal");
+                        Kind.USAGE,
+                        () -> MetastoreOptions.fromHive(
+                                Map.of("hive.metastore.uris", "a:1", "metastore.sasl.enabled", "TRUE")))
+                .withMessageContaining("set hive.metastore.kerberos.principal");
     }
 }

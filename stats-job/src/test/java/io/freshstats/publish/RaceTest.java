@@ -1,8 +1,8 @@
 package io.freshstats.publish;
 
+import static io.freshstats.Failures.assertFails;
 import static io.freshstats.publish.Site.FLAG;
 import static io.freshstats.publish.Site.T;
-import static io.freshstats.publish.Site.assertFails;
 import static io.freshstats.publish.Site.describe;
 import static org.assertj.core.api.Assertions.assertThat;
 

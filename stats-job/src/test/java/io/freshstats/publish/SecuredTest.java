@@ -1,6 +1,6 @@
 package io.freshstats.publish;
 
-import static io.freshstats.publish.Site.assertFails;
+import static io.freshstats.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.freshstats.metastore.Audience;

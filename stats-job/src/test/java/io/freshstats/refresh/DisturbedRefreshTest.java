@@ -1,10 +1,10 @@
 package io.freshstats.refresh;
 
+import static io.freshstats.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.freshstats.model.Figures;
-import io.freshstats.model.FreshstatsException;
 import io.freshstats.model.FreshstatsException.Kind;
 import io.freshstats.refresh.RefreshOptions.Limits;
 import io.freshstats.refresh.RefreshRequest.Flag;
@@ -130,10 +130,8 @@ class DisturbedRefreshTest extends RefreshFixture {
     void serviceParksABackfillAboveTheCapAndKeepsItsSummaries() {
         createTable("p=a", "p=b");
         limit(100, Duration.ofHours(1), Duration.ZERO);
-        assertThatThrownBy(() -> job.refresh(event("p=a")))
-                .isInstanceOfSatisfying(
-                        FreshstatsException.class, e -> assertThat(e.kind()).isEqualTo(Kind.HELD))
-                .hasMessageEndingWith("above maxBackfillBytes (100 B). To run it: freshstats compute " + table);
+        assertFails(Kind.HELD, () -> job.refresh(event("p=a")))
+                .withMessageEndingWith("above maxBackfillBytes (100 B). To run it: freshstats compute " + table);
         assertThat(warehouse.rows("t", "p=a")).isEqualTo(-1);
 
         assertThat(figures(refresh()).rows()).isEqualTo(20);

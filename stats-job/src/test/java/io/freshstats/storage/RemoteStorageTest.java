@@ -1,12 +1,13 @@
 package io.freshstats.storage;
 
+import static io.freshstats.Failures.assertFails;
 import static io.freshstats.scan.FormatScans.assertRows;
 import static io.freshstats.scan.FormatScans.spec;
 import static io.freshstats.storage.StorageTest.paths;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.freshstats.model.FreshstatsException;
+import io.freshstats.model.FreshstatsException.Kind;
 import io.freshstats.scan.RandomRows;
 import io.freshstats.scan.ReadSpec;
 import io.freshstats.scan.RowFiles;
@@ -29,7 +30,6 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.security.UserGroupInformation;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -62,8 +62,8 @@ class RemoteStorageTest {
                     .hasMessageContaining("Permission denied"));
 
             server.stop();
-            assertUnavailable(() -> storage.list(server.uri() + PARTITION, true));
-            assertUnavailable(() -> storage.open(split));
+            assertFails(Kind.UNAVAILABLE, () -> storage.list(server.uri() + PARTITION, true));
+            assertFails(Kind.UNAVAILABLE, () -> storage.open(split));
         }
     }
 
@@ -105,7 +105,7 @@ class RemoteStorageTest {
             assertThat(lister.list(folders).get(folders.get(39)).files().get(0).length())
                     .isEqualTo(40);
 
-            assertUnavailable(() -> storage.list(server.uri() + PARTITION, true));
+            assertFails(Kind.UNAVAILABLE, () -> storage.list(server.uri() + PARTITION, true));
             server.restart();
             assertThat(storage.list(server.uri() + PARTITION, true)).hasSize(4);
         }
@@ -157,12 +157,5 @@ class RemoteStorageTest {
         try (OutputStream out = fileSystem.create(new org.apache.hadoop.fs.Path(path), true, 4096, (short) 1, 8192)) {
             out.write(bytes);
         }
-    }
-
-    private static void assertUnavailable(ThrowingCallable call) {
-        assertThatThrownBy(call)
-                .isInstanceOfSatisfying(
-                        FreshstatsException.class,
-                        e -> assertThat(e.kind()).as(e.getMessage()).isEqualTo(FreshstatsException.Kind.UNAVAILABLE));
     }
 }

@@ -1,10 +1,11 @@
 package io.freshstats.storage;
 
+import static io.freshstats.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.freshstats.model.DataFile;
-import io.freshstats.model.FreshstatsException;
+import io.freshstats.model.FreshstatsException.Kind;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.nio.file.Files;
@@ -136,14 +137,13 @@ class StorageTest {
         write(marker, "x");
         String folder = root + "/" + location;
 
-        assertThatThrownBy(() -> storage.lister(folder, 1, true)
-                        .list(List.of(folder))
-                        .get(folder)
-                        .files())
-                .isInstanceOfSatisfying(
-                        FreshstatsException.class,
-                        e -> assertThat(e.kind()).isEqualTo(FreshstatsException.Kind.UNSUPPORTED))
-                .hasMessageContaining(format + " table");
+        assertFails(
+                        Kind.UNSUPPORTED,
+                        () -> storage.lister(folder, 1, true)
+                                .list(List.of(folder))
+                                .get(folder)
+                                .files())
+                .withMessageContaining(format + " table");
     }
 
     @Test

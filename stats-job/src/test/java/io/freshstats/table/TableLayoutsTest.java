@@ -1,9 +1,10 @@
 package io.freshstats.table;
 
+import static io.freshstats.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.freshstats.model.FreshstatsException;
+import io.freshstats.model.FreshstatsException.Kind;
 import io.freshstats.model.TableName;
 import io.freshstats.scan.SchemaText;
 import io.freshstats.storage.Storage;
@@ -64,12 +65,9 @@ class TableLayoutsTest {
     }
 
     private void assertRefused(TableInfo table, String reason) {
-        assertThatThrownBy(() -> layout(table))
-                .isInstanceOfSatisfying(
-                        FreshstatsException.class,
-                        e -> assertThat(e.kind()).isEqualTo(FreshstatsException.Kind.UNSUPPORTED))
-                .hasMessageContaining("db.t")
-                .hasMessageContaining(reason);
+        assertFails(Kind.UNSUPPORTED, () -> layout(table))
+                .withMessageContaining("db.t")
+                .withMessageContaining(reason);
     }
 
     @ParameterizedTest

@@ -1,5 +1,7 @@
 package io.freshstats.scan.spark;
 
+import static io.freshstats.Failures.assertFails;
+import static io.freshstats.scan.FormatScans.STORAGE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,7 +15,6 @@ import io.freshstats.scan.ScanTask;
 import io.freshstats.scan.SummaryScan;
 import io.freshstats.scan.ThreadRunner;
 import io.freshstats.storage.Split;
-import io.freshstats.storage.Storage;
 import io.freshstats.summary.Summaries;
 import io.freshstats.testbed.Ports;
 import java.io.IOException;
@@ -36,7 +37,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SparkRunnerTest {
-    private static final Storage STORAGE = new Storage(Map.of());
     private static final SparkRunner SPARK = new SparkRunner(STORAGE, "local[2]", Map.of());
     private static final int LARGE_ROWS = 1_500_000;
 
@@ -115,10 +115,8 @@ class SparkRunnerTest {
         String master = "spark://" + Ports.HOST + ":" + Ports.free();
         try (SparkRunner runner = new SparkRunner(STORAGE, master, Map.of())) {
             assertThat(scan(runner, List.of()).results).isEmpty();
-            assertThatThrownBy(() -> scan(runner, tasks))
-                    .isInstanceOfSatisfying(
-                            FreshstatsException.class, e -> assertThat(e.kind()).isEqualTo(Kind.UNAVAILABLE))
-                    .hasMessageContaining("Cannot reach the Spark master " + master);
+            assertFails(Kind.UNAVAILABLE, () -> scan(runner, tasks))
+                    .withMessageContaining("Cannot reach the Spark master " + master);
         }
     }
 
