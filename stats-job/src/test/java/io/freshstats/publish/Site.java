@@ -1,20 +1,14 @@
 package io.freshstats.publish;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import io.freshstats.metastore.Metastore;
-import io.freshstats.metastore.MetastoreOptions;
 import io.freshstats.metastore.ThriftProxy;
 import io.freshstats.model.FreshstatsException;
 import io.freshstats.model.TableName;
-import io.freshstats.refresh.RefreshOptions;
 import io.freshstats.refresh.RefreshRequest;
 import io.freshstats.refresh.RefreshResult;
-import io.freshstats.refresh.Refresher;
-import io.freshstats.scan.Progress;
-import io.freshstats.scan.ThreadRunner;
-import io.freshstats.storage.Storage;
+import io.freshstats.refresh.TestJob;
 import io.freshstats.store.History;
 import io.freshstats.store.Lease;
 import io.freshstats.store.Store;
@@ -31,7 +25,6 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
-import java.util.function.UnaryOperator;
 import org.apache.hadoop.hive.metastore.api.ColumnStatistics;
 import org.apache.hadoop.hive.metastore.api.ColumnStatisticsData;
 import org.apache.hadoop.hive.metastore.api.ColumnStatisticsDesc;
@@ -39,8 +32,6 @@ import org.apache.hadoop.hive.metastore.api.ColumnStatisticsObj;
 import org.apache.hadoop.hive.metastore.api.LongColumnStatsData;
 import org.apache.hadoop.hive.metastore.api.PartitionsStatsRequest;
 import org.apache.hadoop.hive.metastore.api.TableStatsRequest;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
-import org.assertj.core.api.ThrowableAssertAlternative;
 
 /** One table, {@code t}, in a real metastore. freshstats reaches it through a proxy, and the test reads it directly. */
 final class Site implements AutoCloseable {
@@ -56,30 +47,18 @@ final class Site implements AutoCloseable {
     final TableName name;
     PublishOptions options = PublishOptions.DEFAULT;
 
-    private final ThreadRunner runner;
-    private final Refresher refresher;
+    private final TestJob job;
 
     Site(Version version, Path folder, Engine... engines) {
-        this(MetastoreServer.shared(version), folder, UnaryOperator.identity());
-        options = options.withEngines(engines);
-    }
-
-    Site(MetastoreServer server, Path folder, UnaryOperator<MetastoreOptions> connection) {
-        warehouse = new Warehouse(server.uri(), folder);
-        proxy = new ThriftProxy(server.uri());
-        metastore = new Metastore(connection.apply(MetastoreOptions.of(proxy.uri())));
+        String uri = MetastoreServer.shared(version).uri();
+        warehouse = new Warehouse(uri, folder);
+        proxy = new ThriftProxy(uri);
         store = Store.open(folder.resolve(warehouse.database() + ".db").toString());
-        publisher = new Publisher(metastore, store, table -> options);
+        job = new TestJob(proxy.uri(), store, table -> options);
+        metastore = job.metastore;
+        publisher = job.publisher;
         name = new TableName(warehouse.database(), T);
-        Storage storage = new Storage(Map.of());
-        runner = new ThreadRunner(storage, 2);
-        refresher = new Refresher(
-                metastore,
-                store,
-                storage,
-                publisher,
-                new Refresher.Runners(runner, runner),
-                table -> RefreshOptions.DEFAULT);
+        options = options.withEngines(engines);
     }
 
     /** Creates {@code t (id int, k int)}, partitioned by {@code p} if partitions are named, each with ids 0 to 9. */
@@ -113,7 +92,7 @@ final class Site implements AutoCloseable {
     }
 
     RefreshResult refresh(RefreshRequest request) {
-        return refresher.refresh(request, Progress.NONE);
+        return job.refresh(request);
     }
 
     /** Says whether the refresh was cut, or needed fewer writes. */
@@ -238,20 +217,10 @@ final class Site implements AutoCloseable {
         }
     }
 
-    static ThrowableAssertAlternative<FreshstatsException> assertFails(
-            FreshstatsException.Kind kind, ThrowingCallable call) {
-        return assertThatExceptionOfType(FreshstatsException.class)
-                .isThrownBy(call)
-                .satisfies(failure ->
-                        assertThat(failure.kind()).as(failure.getMessage()).isEqualTo(kind));
-    }
-
     @Override
     public void close() {
-        runner.close();
-        metastore.close();
+        job.close();
         proxy.close();
-        store.close();
         warehouse.close();
     }
 }

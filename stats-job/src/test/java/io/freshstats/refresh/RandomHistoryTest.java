@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.freshstats.model.ColumnFigures;
 import io.freshstats.model.Figures;
 import io.freshstats.model.TableName;
+import io.freshstats.publish.PublishOptions;
 import io.freshstats.refresh.RefreshRequest.Flag;
 import io.freshstats.store.Store;
 import io.freshstats.store.StoredTable;
@@ -14,7 +15,6 @@ import io.freshstats.testbed.Scratch;
 import io.freshstats.testbed.Warehouse;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
@@ -45,7 +45,7 @@ class RandomHistoryTest {
     private static void run(Store store, boolean partitioned, long seed) throws IOException {
         String metastore = MetastoreServer.shared(MetastoreServer.Version.HMS3).uri();
         Random random = new Random(seed);
-        try (TestJob job = new TestJob(metastore, store, Map.of());
+        try (TestJob job = new TestJob(metastore, store, name -> PublishOptions.DEFAULT);
                 TestJob fresh = new TestJob(metastore);
                 Scratch scratchFolder = new Scratch("history");
                 Warehouse warehouse = new Warehouse(metastore, scratchFolder.path())) {

@@ -12,6 +12,7 @@ import io.freshstats.scan.ThreadRunner;
 import io.freshstats.storage.Storage;
 import io.freshstats.store.Store;
 import java.util.Map;
+import java.util.function.Function;
 
 /** The job's real parts, wired to a test's metastore and store. */
 public final class TestJob implements AutoCloseable {
@@ -21,24 +22,19 @@ public final class TestJob implements AutoCloseable {
     public final ScanRunner runner;
     public final Publisher publisher;
     public volatile RefreshOptions options = RefreshOptions.DEFAULT;
-    public volatile PublishOptions publishOptions = PublishOptions.DEFAULT;
 
     /** With a store that is deleted on closing. */
     public TestJob(String metastoreUri) {
-        this(metastoreUri, Store.temporary(), Map.of());
+        this(metastoreUri, Store.temporary(), table -> PublishOptions.DEFAULT);
     }
 
     /** Closing the job closes the store. */
-    public TestJob(String metastoreUri, Store store, Map<String, String> hadoopProperties) {
+    public TestJob(String metastoreUri, Store store, Function<TableName, PublishOptions> publishOptions) {
         this.metastore = new Metastore(MetastoreOptions.of(metastoreUri));
         this.store = store;
-        this.storage = new Storage(hadoopProperties);
+        this.storage = new Storage(Map.of());
         this.runner = new ThreadRunner(storage, 2);
-        this.publisher = new Publisher(metastore, store, table -> publishOptions);
-    }
-
-    public Refresher refresher() {
-        return refresher(runner);
+        this.publisher = new Publisher(metastore, store, publishOptions);
     }
 
     public Refresher refresher(ScanRunner scans) {
@@ -56,7 +52,7 @@ public final class TestJob implements AutoCloseable {
     }
 
     public RefreshResult refresh(RefreshRequest request) {
-        return refresher().refresh(request, Progress.NONE);
+        return refresher(runner).refresh(request, Progress.NONE);
     }
 
     @Override
