@@ -2,12 +2,11 @@ package io.freshstats.sample;
 
 import static io.freshstats.sample.Tables.GROUP_ROWS;
 import static io.freshstats.sample.Tables.PARQUET;
-import static io.freshstats.sample.Tables.STORAGE;
 import static io.freshstats.sample.Tables.TEXT;
-import static io.freshstats.sample.Tables.columns;
 import static io.freshstats.sample.Tables.number;
 import static io.freshstats.sample.Tables.partition;
 import static io.freshstats.sample.Tables.write;
+import static io.freshstats.scan.FormatScans.STORAGE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -21,6 +20,7 @@ import io.freshstats.scan.Progress;
 import io.freshstats.scan.ReadSpec;
 import io.freshstats.scan.ScanRunner;
 import io.freshstats.scan.ScanTask;
+import io.freshstats.scan.SchemaText;
 import io.freshstats.scan.SummaryScan;
 import io.freshstats.scan.ThreadRunner;
 import io.freshstats.scan.spark.SparkRunner;
@@ -42,16 +42,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SamplerTest {
     private static final ScanRunner RUNNER = new ThreadRunner(STORAGE, 2);
     private static final int ROWS = 200 * GROUP_ROWS;
-    private static final List<Column> COLUMNS = columns(
-            "id bigint",
-            "customer bigint",
-            "batch string",
-            "day date",
-            "paid boolean",
-            "rare bigint",
-            "added bigint",
-            "skewed bigint",
-            "nothing int");
+    private static final List<Column> COLUMNS =
+            SchemaText.parse("id bigint, customer bigint, batch string, day date, paid boolean,"
+                    + " rare bigint, added bigint, skewed bigint, nothing int");
     private static final String QUERY = """
             SELECT i AS id, (hash(i) %% 50000 * 1000)::bigint AS customer, 'batch ' || (i // 10000) AS batch,
                 DATE '2020-01-01' + (i // 3000 + hash(i + 1) %% 20)::int AS day,
@@ -117,7 +110,7 @@ class SamplerTest {
     @Test
     void orcFootersGiveRowsNullsAndTheValuesOfASortedColumn() throws Exception {
         Path orc = Tables.writeOrc(folder.resolve("sorted.orc"), 100, row -> row % 8 == 0 ? -1 : row / 5000 * 1000L);
-        ScanTask stripes = partition(orc, Tables.ORC, columns("id bigint"));
+        ScanTask stripes = partition(orc, Tables.ORC, SchemaText.parse("id bigint"));
 
         Estimate estimate = sample(10, 1, stripes);
 
@@ -217,7 +210,7 @@ class SamplerTest {
         long ndv = number("SELECT count(DISTINCT id) FROM (" + values + ")");
 
         for (int seed = 0; seed < 5; seed++) {
-            ColumnFigures id = column(sample(2, seed, partition(text, TEXT, columns("id bigint"))), "id");
+            ColumnFigures id = column(sample(2, seed, partition(text, TEXT, SchemaText.parse("id bigint"))), "id");
 
             assertThat(id.ndv().orElseThrow()).isBetween(ndv / 10, ndv * 10);
             assertThat(id.ndvRange().orElseThrow().high()).isGreaterThan(ndv);
@@ -229,7 +222,7 @@ class SamplerTest {
     void jsonAndAvroAreSampledByRanges(FileFormat format) throws Exception {
         int rows = format == FileFormat.AVRO ? 6_000_000 : 600_000;
         Path file = Tables.writeRows(folder.resolve("rows." + format), format, rows, row -> row * 7919L % 4001);
-        ScanTask task = partition(file, new Layout(format, Map.of()), columns("id bigint", "customer bigint"));
+        ScanTask task = partition(file, new Layout(format, Map.of()), SchemaText.parse("id bigint, customer bigint"));
 
         Estimate estimate = sample(10, 1, task);
 
@@ -243,14 +236,14 @@ class SamplerTest {
     void rowsThatAreLongerThanARangeAreAllRead() throws Exception {
         Path text = write(folder.resolve("long.csv"), "SELECT range, repeat('x', 900000) FROM range(12)");
 
-        Estimate estimate = sample(5, 1, partition(text, TEXT, columns("id bigint")));
+        Estimate estimate = sample(5, 1, partition(text, TEXT, SchemaText.parse("id bigint")));
 
         assertThat(estimate.partitionRows()).containsExactly(12L);
     }
 
     @Test
     void scaledRowsMakeRoomForAFloor() throws Exception {
-        List<Column> columns = columns("id bigint");
+        List<Column> columns = SchemaText.parse("id bigint");
         Path text = write(folder.resolve("ids.csv"), "FROM range(500000)");
 
         Estimate estimate = new Sampler(RUNNER)
@@ -279,7 +272,7 @@ class SamplerTest {
 
     @Test
     void aColumnOfAnotherTypeFailsAlone() {
-        Estimate estimate = sample(10, 1, partition(file, PARQUET, columns("id bigint", "batch int")));
+        Estimate estimate = sample(10, 1, partition(file, PARQUET, SchemaText.parse("id bigint, batch int")));
 
         assertThat(estimate.figures().columns()).extracting(ColumnFigures::name).containsExactly("id");
         assertThat(estimate.failures()).singleElement().asString().contains("batch", "table.parquet");

@@ -1,10 +1,10 @@
 package io.freshstats.sample;
 
+import static io.freshstats.scan.FormatScans.STORAGE;
+
 import io.freshstats.model.Column;
-import io.freshstats.model.ColumnType;
 import io.freshstats.scan.ReadSpec;
 import io.freshstats.scan.ScanTask;
-import io.freshstats.storage.Storage;
 import io.freshstats.table.FileFormat;
 import io.freshstats.table.Layout;
 import java.io.IOException;
@@ -15,7 +15,6 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +36,6 @@ import org.apache.orc.Writer;
 
 /** Files that DuckDB writes, and the answers that it gives. */
 final class Tables {
-    static final Storage STORAGE = new Storage(Map.of());
     static final int GROUP_ROWS = 2048;
     static final Layout PARQUET = new Layout(FileFormat.PARQUET, Map.of());
     static final Layout ORC = new Layout(FileFormat.ORC, Map.of());
@@ -112,16 +110,6 @@ final class Tables {
             result.next();
             return result.getLong(1);
         }
-    }
-
-    /** Each column is a name and a type, such as {@code id int}. */
-    static List<Column> columns(String... definitions) {
-        List<Column> columns = new ArrayList<>();
-        for (String definition : definitions) {
-            String[] words = definition.split(" ", 2);
-            columns.add(new Column(words[0], ColumnType.parse(words[1]), columns.size()));
-        }
-        return columns;
     }
 
     static ScanTask partition(Path fileOrFolder, Layout layout, List<Column> columns) {

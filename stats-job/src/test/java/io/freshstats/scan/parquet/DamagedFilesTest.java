@@ -1,5 +1,7 @@
 package io.freshstats.scan.parquet;
 
+import static io.freshstats.scan.FormatScans.STORAGE;
+import static io.freshstats.scan.FormatScans.scan;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -52,11 +54,11 @@ class DamagedFilesTest {
             Files.write(file, mutate(sound, random));
             long before = THREADS.getCurrentThreadAllocatedBytes();
             try {
-                assertThat(Scans.scan(file, spec).figures())
+                assertThat(scan(file, spec).figures())
                         .allSatisfy(column ->
                                 assertThat(column.nulls().orElseThrow()).isBetween(0L, 150L));
                 SplitReads.naming(
-                        Scans.whole(file), () -> new ParquetReader().blocks(Scans.STORAGE, spec, Scans.whole(file)));
+                        Scans.whole(file), () -> new ParquetReader().blocks(STORAGE, spec, Scans.whole(file)));
                 Scans.scan(file).figures();
             } catch (FreshstatsException e) {
                 refused++;
@@ -75,12 +77,12 @@ class DamagedFilesTest {
         for (int length = 1; length < sound.length; length++) {
             Files.write(file, Arrays.copyOf(sound, length));
 
-            assertThatThrownBy(() -> Scans.scan(file, spec))
+            assertThatThrownBy(() -> scan(file, spec))
                     .hasMessage("Cannot read " + file + ": it does not end as a Parquet file does, so it is truncated,"
                             + " still being written or of another format; replace it, or move it out of the folder");
         }
         Files.write(file, new byte[0]);
-        assertThat(Scans.scan(file, spec).rows()).isZero();
+        assertThat(scan(file, spec).rows()).isZero();
     }
 
     @Test

@@ -1,10 +1,13 @@
 package io.freshstats.scan.parquet;
 
+import static io.freshstats.scan.FormatScans.scan;
+import static io.freshstats.scan.FormatScans.spec;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.freshstats.model.ColumnFigures;
 import io.freshstats.summary.ColumnSummary;
 import io.freshstats.summary.Summaries;
+import io.freshstats.table.FileFormat;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Path;
@@ -25,7 +28,7 @@ class OldSchemasTest {
     void columnsAreMatchedByNameAndElseByAnUnclaimedPosition() throws IOException {
         Path file = write("required int32 B; required int32 old; required int32 a;", 1, 2, 3);
 
-        Summaries summaries = Scans.scan(file, Scans.spec("a int", "renamed int", "inserted int", "b int", "last int"));
+        Summaries summaries = scan(file, spec(FileFormat.PARQUET, "a int, renamed int, inserted int, b int, last int"));
 
         assertThat(summaries.figures())
                 .extracting(
@@ -77,7 +80,7 @@ class OldSchemasTest {
                     writer -> writer.withDictionaryEncoding(dictionary));
 
             ColumnFigures figures =
-                    Scans.scan(file, Scans.spec("c " + type)).figures().get(0);
+                    scan(file, spec(FileFormat.PARQUET, "c " + type)).figures().get(0);
 
             assertThat(figures.min()).hasValue(min);
             assertThat(figures.max()).hasValue(max);
@@ -94,7 +97,7 @@ class OldSchemasTest {
                 new byte[] {0x00, (byte) 0xBE},
                 "abcdef");
 
-        List<ColumnFigures> figures = Scans.scan(file, Scans.spec("a double", "b float", "c varchar(4)"))
+        List<ColumnFigures> figures = scan(file, spec(FileFormat.PARQUET, "a double, b float, c varchar(4)"))
                 .figures();
 
         assertThat(figures.get(0).max()).hasValue("0.10000000149011612");
@@ -107,7 +110,7 @@ class OldSchemasTest {
         Path file = write(
                 "required binary a (STRING); required int64 b; repeated int32 c; required int32 d;", "x", 1L, 2, 3);
 
-        Summaries summaries = Scans.scan(file, Scans.spec("a int", "b int", "c int", "d int"));
+        Summaries summaries = scan(file, spec(FileFormat.PARQUET, "a int, b int, c int, d int"));
 
         String remedy = ". Correct the column's type, or rewrite the file.";
         assertThat(summaries.columns().values())

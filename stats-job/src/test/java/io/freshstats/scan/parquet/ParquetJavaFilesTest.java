@@ -1,5 +1,6 @@
 package io.freshstats.scan.parquet;
 
+import static io.freshstats.scan.FormatScans.STORAGE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.freshstats.model.Column;
@@ -55,11 +56,10 @@ class ParquetJavaFilesTest {
                 new Split(whole.folder(), whole.file(), 0, cut));
 
         assertThat(Scans.scan(file).figures()).containsExactlyElementsOf(expected.figures());
-        assertThat(new SummaryScan().scan(Scans.STORAGE, spec, halves)).isEqualTo(expected);
+        assertThat(new SummaryScan().scan(STORAGE, spec, halves)).isEqualTo(expected);
 
         List<Summaries> parts = new ArrayList<>(List.of(Summaries.empty(spec.columns())));
-        for (Block block :
-                new ParquetReader().blocks(Scans.STORAGE, spec, whole).orElseThrow()) {
+        for (Block block : new ParquetReader().blocks(STORAGE, spec, whole).orElseThrow()) {
             parts.add(checkedScan(spec, block));
         }
         assertThat(Summaries.merge(parts)).isEqualTo(expected);
@@ -107,7 +107,7 @@ class ParquetJavaFilesTest {
     }
 
     private static Summaries checkedScan(ReadSpec spec, Block block) {
-        Summaries part = new SummaryScan().scan(Scans.STORAGE, spec, List.of(block.split()));
+        Summaries part = new SummaryScan().scan(STORAGE, spec, List.of(block.split()));
         assertThat(part.rows()).isEqualTo(block.rows());
         assertThat(block.nulls()).isNotEmpty();
         block.nulls()

@@ -1,11 +1,13 @@
 package io.freshstats.scan.parquet;
 
+import static io.freshstats.scan.FormatScans.spec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.freshstats.scan.Accumulators;
 import io.freshstats.scan.ReadSpec;
 import io.freshstats.summary.ColumnAccumulator;
 import io.freshstats.summary.Summaries;
+import io.freshstats.table.FileFormat;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -83,7 +85,7 @@ record RandomTable(Path file, Summaries expected) {
             throws IOException {
         String[] columns = new String[FIELDS.size()];
         Arrays.setAll(columns, i -> "c" + i + " " + FIELDS.get(i).type());
-        ReadSpec spec = Scans.spec(columns);
+        ReadSpec spec = spec(FileFormat.PARQUET, String.join(", ", columns));
         Accumulators expected = new Accumulators(spec);
         expected.addRows(rows);
         List<Object[]> data = new ArrayList<>();
