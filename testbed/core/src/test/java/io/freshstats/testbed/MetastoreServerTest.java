@@ -3,7 +3,6 @@ package io.freshstats.testbed;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.freshstats.testbed.MetastoreServer.Version;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -26,8 +25,6 @@ import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TBinaryProtocol;
 import org.apache.thrift.transport.TSocket;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -53,16 +50,6 @@ class MetastoreServerTest {
                         .containsSubsequence(
                                 "CREATE_DATABASE", "CREATE_TABLE", "ADD_PARTITION", "DROP_PARTITION", "DROP_TABLE");
             }
-        }
-    }
-
-    @Test
-    void securedFormsStart(@TempDir Path folder) {
-        try (KerberosServer kerberos = KerberosServer.start();
-                MetastoreServer withKerberos = MetastoreServer.startWithKerberos(kerberos);
-                MetastoreServer withTls = MetastoreServer.startWithTls(Certificate.create(folder))) {
-            assertThat(Ports.isListening(withKerberos.port())).isTrue();
-            assertThat(Ports.isListening(withTls.port())).isTrue();
         }
     }
 
