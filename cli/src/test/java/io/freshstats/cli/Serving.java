@@ -32,7 +32,7 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** A real {@code serve} process, on the shared metastore and broker, with topics and a store of its own. */
-final class Serving implements AutoCloseable {
+final class Serving {
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private static Serving shared;
@@ -78,7 +78,7 @@ final class Serving implements AutoCloseable {
         return shared;
     }
 
-    Serving(String settings) {
+    private Serving(String settings) {
         config = folder.write("freshstats.yaml", """
                         metastore: %s
                         kafka: %s
@@ -206,12 +206,5 @@ final class Serving implements AutoCloseable {
                 "the refresh of " + table,
                 () -> !get(place).path("status").asText().matches("queued|delayed"));
         return get(place);
-    }
-
-    @Override
-    public void close() {
-        process.close();
-        producer.close();
-        folder.close();
     }
 }

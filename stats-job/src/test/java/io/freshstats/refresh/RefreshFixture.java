@@ -23,15 +23,13 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A database and a store of the test's own, and a table {@code t (id int, note string)} to fill. */
 public abstract class RefreshFixture {
-    protected Path folder;
     protected Warehouse warehouse;
     protected TestJob job;
     protected TableName table;
 
     @BeforeEach
-    protected void connect(@TempDir Path temporary) {
+    protected void connect(@TempDir Path folder) {
         String metastore = MetastoreServer.shared(MetastoreServer.Version.HMS3).uri();
-        folder = temporary;
         warehouse = new Warehouse(metastore, folder);
         job = new TestJob(metastore);
         table = new TableName(warehouse.database(), "t");

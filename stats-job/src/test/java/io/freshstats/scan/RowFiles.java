@@ -53,7 +53,8 @@ public final class RowFiles {
     public static Path write(FileFormat format, Path file, String schema, List<List<Object>> rows) throws IOException {
         Files.createDirectories(file.getParent());
         return switch (format) {
-            case TEXT -> lines(file, rows.stream().map(RowFiles::delimited).toList());
+            case TEXT ->
+                Files.write(file, rows.stream().map(RowFiles::delimited).toList());
             case JSON -> json(file, SchemaText.parse(schema), rows);
             case ORC -> orc(file, schema, rows, CompressionKind.ZLIB);
             case AVRO -> avro(file, schema, rows, "null");
@@ -78,7 +79,7 @@ public final class RowFiles {
     }
 
     private static Path json(Path file, List<Column> columns, List<List<Object>> rows) throws IOException {
-        return lines(
+        return Files.write(
                 file,
                 rows.stream()
                         .map(row -> {
@@ -94,10 +95,6 @@ public final class RowFiles {
                             return Json.write(object);
                         })
                         .toList());
-    }
-
-    private static Path lines(Path file, List<String> lines) throws IOException {
-        return Files.write(file, lines);
     }
 
     public static Path orc(Path file, String schema, List<List<Object>> rows, CompressionKind codec)

@@ -71,20 +71,17 @@ final class HiveSerDes implements AutoCloseable {
                 new FileSplit(new org.apache.hadoop.fs.Path(file.toUri()), 0, Files.size(file), new String[0]);
         try (LineRecordReader lines = new LineRecordReader(new Configuration(), whole)) {
             Text line = new Text();
-            int header = Integer.parseInt(properties.getProperty("skip.header.line.count", "0"));
             while (lines.next(new LongWritable(), line)) {
-                if (header-- <= 0) {
-                    Object text = loader.loadClass(Text.class.getName())
-                            .getConstructor(byte[].class)
-                            .newInstance((Object) line.copyBytes());
-                    List<?> values = (List<?>) copy.invoke(null, deserialize.invoke(serde, text), inspector);
-                    List<Object> row = new ArrayList<>();
-                    for (Column column : columns) {
-                        Object value = values.get(column.position());
-                        row.add(value == null ? null : plain(value, column));
-                    }
-                    rows.add(row);
+                Object text = loader.loadClass(Text.class.getName())
+                        .getConstructor(byte[].class)
+                        .newInstance((Object) line.copyBytes());
+                List<?> values = (List<?>) copy.invoke(null, deserialize.invoke(serde, text), inspector);
+                List<Object> row = new ArrayList<>();
+                for (Column column : columns) {
+                    Object value = values.get(column.position());
+                    row.add(value == null ? null : plain(value, column));
                 }
+                rows.add(row);
             }
         }
         return rows;
