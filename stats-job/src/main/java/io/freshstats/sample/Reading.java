@@ -60,7 +60,7 @@ final class Reading {
         result.values().forEach((column, more) -> {
             TupleSketch sketch = requireNonNull(values.get(column));
             sketch.addAll(more, batch.marks());
-            halvings.put(column, sketch.halvings());
+            halvings.merge(column, sketch.halvings(), Math::max);
         });
         if (batch.marks() != Marks.CERTAIN) {
             int group = Marks.firstGroup(batch.marks());

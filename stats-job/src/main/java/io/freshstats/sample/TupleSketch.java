@@ -2,6 +2,7 @@ package io.freshstats.sample;
 
 import io.freshstats.summary.HashSink;
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.function.LongPredicate;
 
 /**
@@ -23,7 +24,10 @@ final class TupleSketch implements HashSink, Serializable {
     /** A hash and its marks for each slot. A slot without marks is free. */
     private long[] table = new long[16];
 
-    private long[] sifted = {};
+    /** Hashes that are not in the table yet. A small scan never puts them there, as its sketch is only added to another. */
+    private long[] waitingHashes = {};
+
+    private int waiting;
     private int size;
     private int halvings;
     /** The leading bits that are zero in every hash that is kept. */
@@ -37,20 +41,34 @@ final class TupleSketch implements HashSink, Serializable {
     /** Gives the values the lowest mark. */
     @Override
     public void add(long[] hashes, int count) {
-        // Most hashes are dropped, and sifting them without a branch is several times as fast.
-        if (sifted.length < count) {
-            sifted = new long[count];
+        if (waiting + count > waitingHashes.length && waitingHashes.length >= maxSlots) {
+            settle();
         }
+        if (waiting + count > waitingHashes.length) {
+            waitingHashes = Arrays.copyOf(
+                    waitingHashes, Math.max(waiting + count, Math.min(maxSlots, 4 * waitingHashes.length)));
+        }
+        waiting = sift(hashes, count, waitingHashes, waiting);
+    }
+
+    /** Most hashes are dropped, and sifting them without a branch is several times as fast. Gives the target's end. */
+    private int sift(long[] hashes, int count, long[] target, int start) {
         long dropped = zeroBits;
-        int kept = 0;
+        int end = start;
         for (int i = 0; i < count; i++) {
-            sifted[kept] = hashes[i];
-            long bits = hashes[i] & dropped;
-            kept += (int) (~(bits | -bits) >>> 63);
+            long hash = hashes[i];
+            target[end] = hash;
+            long bits = hash & dropped;
+            end += (int) (~(bits | -bits) >>> 63);
         }
-        for (int i = 0; i < kept; i++) {
-            add(sifted[i], 1L);
+        return end;
+    }
+
+    private void settle() {
+        for (int i = 0; i < waiting; i++) {
+            add(waitingHashes[i], 1L);
         }
+        waiting = 0;
     }
 
     /** Adds the values of another sketch, with these marks in place of their own. */
@@ -68,6 +86,10 @@ final class TupleSketch implements HashSink, Serializable {
                 add(other.table[at], marks);
             }
         }
+        long[] kept = new long[other.waiting];
+        for (int i = sift(other.waitingHashes, other.waiting, kept, 0) - 1; i >= 0; i--) {
+            add(kept[i], marks);
+        }
     }
 
     /** Lowers the threshold until it has been halved this often. */
@@ -77,17 +99,20 @@ final class TupleSketch implements HashSink, Serializable {
         }
     }
 
+    /** So far: hashes that wait may add to them. */
     int halvings() {
         return halvings;
     }
 
     /** How many of the distinct values each kept one stands for. */
     double scale() {
+        settle();
         return Math.scalb(1.0, halvings);
     }
 
     /** About how many distinct values have such marks. */
     double count(LongPredicate wanted) {
+        settle();
         long kept = 0;
         for (int at = 1; at < table.length; at += 2) {
             kept += wanted.test(table[at]) ? 1 : 0;
@@ -101,6 +126,7 @@ final class TupleSketch implements HashSink, Serializable {
 
     /** Visits each value that is kept. */
     void forEach(Visitor visitor) {
+        settle();
         for (int at = 1; at < table.length; at += 2) {
             if (table[at] != 0) {
                 visitor.visit(table[at - 1], table[at]);

@@ -17,7 +17,7 @@ import java.util.concurrent.ConcurrentMap;
 /**
  * Summarises splits, with each column's distinct values in a {@link TupleSketch}.
  *
- * @param halvings those of the sketches that the results will be added to. The caller raises them as results arrive, so
+ * @param halvings those of the sketches that the results will be added to. Each scan and the caller raise them, so
  *     that later scans skip the values that would be dropped. A scan that sees an older number only does more work.
  */
 record ValueScan(ConcurrentMap<Column, Integer> halvings) implements ScanFunction<ValueScan.Result> {
@@ -31,7 +31,9 @@ record ValueScan(ConcurrentMap<Column, Integer> halvings) implements ScanFunctio
             sketch.halveTo(halvings.getOrDefault(column, 0));
             values.put(column, sketch);
         }
-        return new Result(SplitReads.summarise(storage, spec, splits, new Accumulators(spec, values::get)), values);
+        Summaries summaries = SplitReads.summarise(storage, spec, splits, new Accumulators(spec, values::get));
+        values.forEach((column, sketch) -> halvings.merge(column, sketch.halvings(), Math::max));
+        return new Result(summaries, values);
     }
 
     @Override
