@@ -52,18 +52,13 @@ final class MixedTable {
             warehouse.writeParquet(file(codec, Format.PARQUET), rows.formatted(SMALL), ", COMPRESSION " + codec);
         }
         lines(file("text", Format.TEXT), row -> "%1$d\1%1$d.5\1text %1$d".formatted(row));
+        lines(file("csv", Format.CSV), row -> "%1$d,%1$d.25,\"csv, %1$d\"".formatted(row));
         lines(
-                file("csv", Format.lines("org.apache.hadoop.hive.serde2.OpenCSVSerde")),
-                row -> "%1$d,%1$d.25,\"csv, %1$d\"".formatted(row));
-        lines(
-                file("json", Format.lines("org.apache.hive.hcatalog.data.JsonSerDe")),
+                file("json", Format.JSON),
                 row -> "{\"id\": %1$d, \"price\": %1$d.75, \"note\": \"json %1$d\"}".formatted(row));
         orc(file("orc", Format.ORC));
-        String avro = "org.apache.hadoop.hive.ql.io.avro.AvroContainer";
-        avro(file(
-                "avro",
-                new Format(
-                        avro + "InputFormat", avro + "OutputFormat", "org.apache.hadoop.hive.serde2.avro.AvroSerDe")));
+
+        avro(file("avro", Format.AVRO));
     }
 
     private Path file(String kind, Format format) throws IOException {

@@ -35,14 +35,11 @@ class TableFormatsTest {
             FileFormat.ORC,
             Format.ORC,
             FileFormat.JSON,
-            Format.lines("org.apache.hive.hcatalog.data.JsonSerDe"),
+            Format.JSON,
             FileFormat.CSV,
-            Format.lines("org.apache.hadoop.hive.serde2.OpenCSVSerde"),
+            Format.CSV,
             FileFormat.AVRO,
-            new Format(
-                    "org.apache.hadoop.hive.ql.io.avro.AvroContainerInputFormat",
-                    "org.apache.hadoop.hive.ql.io.avro.AvroContainerOutputFormat",
-                    "org.apache.hadoop.hive.serde2.avro.AvroSerDe"));
+            Format.AVRO);
 
     private static Warehouse warehouse;
     private static TestJob job;

@@ -64,6 +64,12 @@ public final class Warehouse implements AutoCloseable {
         public static final Format ORC =
                 new Format(HIVE_IO + "orc.OrcInputFormat", HIVE_IO + "orc.OrcOutputFormat", HIVE_IO + "orc.OrcSerde");
         public static final Format TEXT = lines("org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe");
+        public static final Format CSV = lines("org.apache.hadoop.hive.serde2.OpenCSVSerde");
+        public static final Format JSON = lines("org.apache.hive.hcatalog.data.JsonSerDe");
+        public static final Format AVRO = new Format(
+                HIVE_IO + "avro.AvroContainerInputFormat",
+                HIVE_IO + "avro.AvroContainerOutputFormat",
+                "org.apache.hadoop.hive.serde2.avro.AvroSerDe");
 
         public static Format lines(String serde) {
             return new Format(
