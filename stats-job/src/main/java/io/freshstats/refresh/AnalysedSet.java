@@ -61,10 +61,17 @@ public final class AnalysedSet {
         shape.analysed().forEach(column -> unanalysed.remove(key(column.name())));
         Function<String, String> lacks = name -> "The setting 'columns' names '%s', which %s does not have.%s"
                 .formatted(Text.excerpt(name), table.name(), Text.suggestion(name, unanalysed));
-        List<String> lost = published.get().map(Figures::columns).orElse(List.of()).stream()
-                .map(column -> key(column.name()))
-                .filter(name -> unanalysed.contains(name) && !state.excluded.contains(name))
-                .toList();
+        // After a drop, or for a table that was created again, the history's figures no longer stand.
+        List<String> lost =
+                published
+                        .get()
+                        .filter(figures -> !state.shape.isEmpty())
+                        .map(Figures::columns)
+                        .orElse(List.of())
+                        .stream()
+                        .map(column -> key(column.name()))
+                        .filter(name -> unanalysed.contains(name) && !state.excluded.contains(name))
+                        .toList();
         if (!lost.isEmpty()) {
             throw usage(lacks.apply(unknown.get(0))
                     + " Correct it, or first remove the statistics that it leaves out: freshstats drop %s --columns %s"

@@ -129,9 +129,7 @@ public final class Refresher {
                         shape,
                         state,
                         settings.columns().orElse(List.of()),
-                        () -> publisher.ownsHistory(found)
-                                ? new History(store).latest(table.name()).flatMap(History.Entry::figures)
-                                : Optional.empty())
+                        () -> new History(store).latestFigures(table.name()))
                 .forEach(report::note);
         Job job = new Job(
                 request,

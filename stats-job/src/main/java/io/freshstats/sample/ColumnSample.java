@@ -23,7 +23,8 @@ final class ColumnSample {
     /**
      * What was read of the column.
      *
-     * @param extremes the figures with the blocks that were read on purpose, which tell only bounds and lengths
+     * @param allRows with the blocks that were read on purpose, from which nothing is scaled
+     * @param all the figures of those rows
      * @param groupValues how many values each group held
      * @param byteShares each group's share of the table's bytes
      */
@@ -31,7 +32,8 @@ final class ColumnSample {
     record Read(
             long rows,
             ColumnFigures figures,
-            ColumnFigures extremes,
+            long allRows,
+            ColumnFigures all,
             TupleSketch values,
             double[] groupValues,
             double[] byteShares) {}
@@ -56,16 +58,16 @@ final class ColumnSample {
 
     /** @param floor the NDV that a part of the table is known to have */
     ColumnFigures figures(long floor) {
-        ColumnFigures seen = read.figures();
+        ColumnFigures seen = readValues == 0 ? read.all() : read.figures();
         long values = values(floor);
         ColumnFigures.Builder figures = ColumnFigures.builder(seen.name(), seen.type())
                 .nulls(rows - values)
-                .unparsed(scale(seen.unparsed().orElse(0), readNulls, rows - values));
+                .unparsed(scale(read.figures().unparsed().orElse(0), readNulls, rows - values));
         if (seen.type().kind() == ColumnType.Kind.BOOLEAN) {
-            long trues = scale(seen.trues().orElseThrow(), readValues, values);
+            long trues = scale(seen.trues().orElseThrow(), readValues == 0 ? allValues() : readValues, values);
             return figures.trues(trues).falses(values - trues).build();
         }
-        read.extremes().maxLength().ifPresent(figures::maxLength);
+        read.all().maxLength().ifPresent(figures::maxLength);
         seen.avgLength().ifPresent(figures::avgLength);
         Interval ndv = ndv(values).map(value -> Math.max(value, (double) Math.max(floor, Math.min(1, values))));
         long likely = Math.min(values, Math.round(ndv.likely()));
@@ -80,13 +82,19 @@ final class ColumnSample {
             return Math.min(footers.values(rows).getAsLong(), rows - Math.min(rows, readNulls));
         }
         long scaled = rows - footers.nulls(rows, (double) readNulls / Math.max(1, read.rows()));
-        return Math.min(rows, Math.max(scaled, Math.max(floor, readValues)));
+        return Math.min(rows, Math.max(scaled, Math.max(floor, allValues())));
+    }
+
+    private long allValues() {
+        return read.allRows() - read.all().nulls().orElseThrow();
     }
 
     private Interval ndv(long values) {
         if (readValues == 0) {
             // By the rule of three, up to this many rows may hold values though no group met one.
-            return new Interval(0, Math.sqrt((double) values), Math.max((double) values, 3.0 * rows / design.groups()));
+            double certain = read.values().count(marks -> (marks & Marks.CERTAIN) != 0);
+            return new Interval(0, Math.sqrt((double) values), Math.max((double) values, 3.0 * rows / design.groups()))
+                    .map(ndv -> Math.max(ndv, certain));
         }
         boolean counted = footers.values(rows).isPresent();
         double[] coverage = counted
@@ -126,7 +134,7 @@ final class ColumnSample {
 
     /** How many values of the type fit between the least and the greatest that were read. */
     private OptionalDouble readWidth() {
-        ColumnFigures seen = read.extremes();
+        ColumnFigures seen = read.all();
         if (!Footers.isDiscrete(seen.type())
                 || seen.min().isEmpty()
                 || seen.max().isEmpty()) {

@@ -111,6 +111,7 @@ final class Reading {
                 ColumnSample.Read read = new ColumnSample.Read(
                         all.rows(),
                         figures(all, column),
+                        withCertain.rows(),
                         figures(withCertain, column),
                         requireNonNull(values.get(column)),
                         groupValues,

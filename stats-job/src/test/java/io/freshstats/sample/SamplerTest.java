@@ -233,6 +233,21 @@ class SamplerTest {
     }
 
     @Test
+    void valuesInTheLastBlockOfTextAloneAreNotLost() throws Exception {
+        Path text = write(
+                folder.resolve("late.csv"),
+                "SELECT range, if(range >= 999000, 'v' || range % 300, NULL) FROM range(1000000)");
+
+        Estimate estimate = sample(5, 1, partition(text, TEXT, SchemaText.parse("id bigint, late string")));
+
+        ColumnFigures late = column(estimate, "late");
+        assertThat(late.ndv()).hasValue(300);
+        assertThat(late.nulls()).hasValue(estimate.figures().rows() - 1000);
+        assertThat(late.maxLength()).hasValue(4);
+        assertThat(late.avgLength()).isPresent();
+    }
+
+    @Test
     void rowsThatAreLongerThanARangeAreAllRead() throws Exception {
         Path text = write(folder.resolve("long.csv"), "SELECT range, repeat('x', 900000) FROM range(12)");
 
