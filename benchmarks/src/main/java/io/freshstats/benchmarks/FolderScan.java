@@ -54,13 +54,13 @@ record FolderScan(Path folder, ReadSpec spec) {
     }
 
     Summaries summarise(ScanRunner runner) {
-        return run(runner, new SummaryScan());
+        return Summaries.merge(run(runner, new SummaryScan()));
     }
 
-    <R extends Serializable> R run(ScanRunner runner, ScanFunction<R> function) {
-        Map<Path, R> total = new LinkedHashMap<>();
-        AllOrNothing<R> collect = (task, result) -> total.merge(folder, result, function::merge);
+    <R extends Serializable> List<R> run(ScanRunner runner, ScanFunction<R> function) {
+        List<R> results = new ArrayList<>();
+        AllOrNothing<R> collect = (task, result) -> results.add(result);
         runner.run(function, tasks(), Progress.NONE, collect);
-        return total.values().iterator().next();
+        return results;
     }
 }

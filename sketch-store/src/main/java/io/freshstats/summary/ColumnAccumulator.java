@@ -126,7 +126,16 @@ public final class ColumnAccumulator {
         for (int i = 0; i < count; i++) {
             min = Math.min(min, values[i]);
             max = Math.max(max, values[i]);
-            addHash(ValueHash.of(values[i] * nanosPerUnit));
+        }
+        int next = 0;
+        while (next < count && !sketch.isDense()) {
+            addHash(ValueHash.of(values[next++] * nanosPerUnit));
+        }
+        if (next < count) {
+            byte[] registers = sketch.registers();
+            for (int i = next; i < count; i++) {
+                SketchBuilder.add(registers, ValueHash.of(values[i] * nanosPerUnit));
+            }
         }
         if (count > 0) {
             widen(Math.floorDiv(min, unitsPerSecond), Math.floorMod(min, unitsPerSecond) * nanosPerUnit);

@@ -13,6 +13,9 @@ final class Conversions {
     private static final long JULIAN_DAY_OF_1970 = 2_440_588;
     private static final long SECONDS_PER_DAY = 86_400;
     private static final long NANOS_PER_SECOND = 1_000_000_000;
+    private static final long NANOS_PER_DAY = SECONDS_PER_DAY * NANOS_PER_SECOND;
+    /** Times within this many days of 1970 fit in 64 bits as nanoseconds, and are added in a batch. */
+    private static final long DAYS_IN_A_LONG = Long.MAX_VALUE / NANOS_PER_DAY;
 
     private Conversions() {}
 
@@ -135,12 +138,18 @@ final class Conversions {
 
     /** Nanoseconds of the day, then the Julian day. As in Impala, no time zone is applied. */
     private static void addInt96Timestamps(Batch batch, ColumnAccumulator accumulator) {
+        int kept = 0;
         for (int i = 0; i < batch.count; i++) {
             long nanos = Bytes.longAt(batch.bytes, batch.starts[i]);
             long day = Bytes.intAt(batch.bytes, batch.starts[i] + Long.BYTES) - JULIAN_DAY_OF_1970;
-            long seconds = Math.floorDiv(nanos, NANOS_PER_SECOND);
-            accumulator.addTimestamp(day * SECONDS_PER_DAY + seconds, (int) (nanos - seconds * NANOS_PER_SECOND));
+            if (Math.abs(day) < DAYS_IN_A_LONG && nanos >= 0 && nanos < NANOS_PER_DAY) {
+                batch.numbers[kept++] = day * NANOS_PER_DAY + nanos;
+            } else {
+                long seconds = Math.floorDiv(nanos, NANOS_PER_SECOND);
+                accumulator.addTimestamp(day * SECONDS_PER_DAY + seconds, (int) (nanos - seconds * NANOS_PER_SECOND));
+            }
         }
+        accumulator.addTimestamps(batch.numbers, kept, NANOS_PER_SECOND);
     }
 
     private static void addBytes(Batch batch, ColumnAccumulator accumulator) {
