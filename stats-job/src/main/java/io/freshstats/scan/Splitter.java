@@ -11,7 +11,6 @@ public final class Splitter {
     private static final long FILE_COST = 32 << 10;
 
     private static final long MIN_PIECE_BYTES = 4 << 20;
-    private static final int PIECES_PER_WORKER = 8;
 
     private Splitter() {}
 
@@ -22,10 +21,10 @@ public final class Splitter {
      */
     public record Piece(int task, ScanTask work) implements Serializable {}
 
-    /** A size that gives each worker several pieces, so that all end at about the same time. */
-    public static long pieceBytes(List<ScanTask> tasks, int workers, long maxPieceBytes) {
+    /** A size that gives about this many pieces. Runners ask for several a worker, so that all end at about the same time. */
+    public static long pieceBytes(List<ScanTask> tasks, int pieces, long maxPieceBytes) {
         long total = tasks.stream().mapToLong(Splitter::cost).sum();
-        return Math.min(maxPieceBytes, Math.max(MIN_PIECE_BYTES, total / ((long) workers * PIECES_PER_WORKER)));
+        return Math.min(maxPieceBytes, Math.max(MIN_PIECE_BYTES, total / pieces));
     }
 
     /** The pieces, in the order of their tasks. Every task has at least one, and none spans two tasks. */

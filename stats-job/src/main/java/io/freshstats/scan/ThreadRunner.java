@@ -21,6 +21,7 @@ import java.util.concurrent.RejectedExecutionException;
 /** Scans on this process's threads. Each caller queues only a few pieces at a time, so callers take turns. */
 public final class ThreadRunner implements ScanRunner {
     private static final long MAX_PIECE_BYTES = 64 << 20;
+    private static final int PIECES_PER_THREAD = 8;
 
     private final Storage storage;
     private final int threads;
@@ -67,7 +68,7 @@ public final class ThreadRunner implements ScanRunner {
         Run(ScanFunction<R> function, List<ScanTask> tasks, Progress progress, Listener<R> listener) {
             this.function = function;
             this.progress = progress;
-            pieces = Splitter.pieces(tasks, Splitter.pieceBytes(tasks, threads, MAX_PIECE_BYTES));
+            pieces = Splitter.pieces(tasks, Splitter.pieceBytes(tasks, PIECES_PER_THREAD * threads, MAX_PIECE_BYTES));
             results = new TaskResults<>(function, tasks.size(), pieces, listener);
         }
 

@@ -35,6 +35,8 @@ final class SparkScan<R extends Serializable> {
     private static final Logger LOG = LoggerFactory.getLogger(SparkScan.class);
 
     private static final long MAX_PIECE_BYTES = 128 << 20;
+    /** Fewer than threads get, since each of Spark's tasks has a cost of its own. */
+    private static final int TASKS_PER_CORE = 3;
     /** Enough that executors have work while a job waits for its slowest task. */
     private static final int JOBS_AT_ONCE = 3;
     /** Enough to make a job's own cost small, and few enough to keep a job to some seconds. */
@@ -69,7 +71,7 @@ final class SparkScan<R extends Serializable> {
         this.storage = storage;
         this.function = function;
         this.progress = progress;
-        long pieceBytes = Splitter.pieceBytes(tasks, context.defaultParallelism(), MAX_PIECE_BYTES);
+        long pieceBytes = Splitter.pieceBytes(tasks, TASKS_PER_CORE * context.defaultParallelism(), MAX_PIECE_BYTES);
         List<Piece> pieces = Splitter.pieces(tasks, pieceBytes);
         results = new TaskResults<>(function, tasks.size(), pieces, listener);
         waiting = new ArrayDeque<>(Bundle.pack(pieces, pieceBytes));
