@@ -14,14 +14,16 @@ public final class HadoopBlocks extends InputStream {
     private final InputStream in;
     private final Decompressor decompressor;
     private final int maxBlockBytes;
+    private final int maxChunkBytes;
     private byte[] block = new byte[0];
     private int position;
     private int limit;
 
-    public HadoopBlocks(InputStream in, Decompressor decompressor, int maxBlockBytes) {
+    public HadoopBlocks(InputStream in, Decompressor decompressor, int maxBlockBytes, int maxChunkBytes) {
         this.in = in;
         this.decompressor = decompressor;
         this.maxBlockBytes = maxBlockBytes;
+        this.maxChunkBytes = maxChunkBytes;
     }
 
     @Override
@@ -52,7 +54,7 @@ public final class HadoopBlocks extends InputStream {
             }
             position = 0;
             for (limit = 0; limit < size; ) {
-                int chunkSize = length(in.readNBytes(Integer.BYTES), Integer.MAX_VALUE);
+                int chunkSize = length(in.readNBytes(Integer.BYTES), maxChunkBytes);
                 byte[] chunk = in.readNBytes(chunkSize);
                 if (chunk.length < chunkSize) {
                     throw damaged();

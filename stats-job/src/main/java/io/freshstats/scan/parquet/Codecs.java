@@ -61,7 +61,7 @@ final class Codecs {
 
     private static int hadoopBlocks(Decompressor codec, Bytes stored, byte[] target, int length) throws IOException {
         InputStream blocks = new ByteArrayInputStream(stored.array, stored.position, stored.remaining());
-        return drain(new HadoopBlocks(blocks, codec, length), target, length);
+        return drain(new HadoopBlocks(blocks, codec, length, stored.remaining()), target, length);
     }
 
     /** Reads one byte too far, so that the stream reaches and checks its own end. */

@@ -36,8 +36,8 @@ public final class Codecs {
             case "deflate" -> new InflaterInputStream(buffered(in));
             case "bz2" -> new BZip2CompressorInputStream(buffered(in), true);
             case "zst" -> new ZstdInputStreamNoFinalizer(new LastByteApart(in));
-            case "snappy" -> new HadoopBlocks(buffered(in), new SnappyDecompressor(), MAX_BLOCK_BYTES);
-            case "lz4" -> new HadoopBlocks(buffered(in), new Lz4Decompressor(), MAX_BLOCK_BYTES);
+            case "snappy" -> new HadoopBlocks(buffered(in), new SnappyDecompressor(), MAX_BLOCK_BYTES, MAX_BLOCK_BYTES);
+            case "lz4" -> new HadoopBlocks(buffered(in), new Lz4Decompressor(), MAX_BLOCK_BYTES, MAX_BLOCK_BYTES);
             case "lzo", "lzo_deflate" ->
                 throw new IOException("it is compressed with LZO, which freshstats does not read; use gzip or zstd");
             default -> in;
