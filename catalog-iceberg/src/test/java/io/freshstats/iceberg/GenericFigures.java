@@ -84,7 +84,7 @@ final class GenericFigures {
         return (BigDecimal) comparable(
                 switch (column.type().kind()) {
                     case DATE -> LocalDate.parse(text);
-                    case TIMESTAMP -> ColumnFigures.timestamp(text);
+                    case TIMESTAMP -> LocalDateTime.parse(text.replace(' ', 'T'));
                     case FLOAT -> Float.valueOf(text);
                     case DOUBLE -> Double.valueOf(text);
                     default -> new BigDecimal(text);

@@ -1,7 +1,6 @@
 package io.freshstats.model;
 
 import java.time.DateTimeException;
-import java.time.LocalDateTime;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
@@ -32,11 +31,6 @@ public record ColumnFigures(
         OptionalLong unparsed) {
 
     public record Range(long low, long high) {}
-
-    /** Reads a TIMESTAMP's bound. */
-    public static LocalDateTime timestamp(String bound) {
-        return LocalDateTime.parse(bound.replace(' ', 'T'));
-    }
 
     /** Absent if there is no minimum, or if another program stored one that is no value of the type. */
     public Optional<ColumnValue> minValue() {

@@ -2,9 +2,10 @@ package io.freshstats.sample;
 
 import io.freshstats.model.ColumnFigures;
 import io.freshstats.model.ColumnType;
+import io.freshstats.model.ColumnValue;
 import java.math.BigDecimal;
-import java.time.LocalDate;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
 
@@ -135,21 +136,24 @@ final class ColumnSample {
     /** How many values of the type fit between the least and the greatest that were read. */
     private OptionalDouble readWidth() {
         ColumnFigures seen = read.all();
-        if (!FooterStatistics.isDiscrete(seen.type())
-                || seen.min().isEmpty()
-                || seen.max().isEmpty()) {
+        Optional<ColumnValue> min = seen.minValue();
+        Optional<ColumnValue> max = seen.maxValue();
+        if (!FooterStatistics.isDiscrete(seen.type()) || min.isEmpty() || max.isEmpty()) {
             return OptionalDouble.empty();
         }
         return OptionalDouble.of(
-                unscaled(seen.max().get()).subtract(unscaled(seen.min().get())).doubleValue() + 1);
+                unscaled(max.get()).subtract(unscaled(min.get())).doubleValue() + 1);
     }
 
     /** A bound as a whole number: a date's days, or a number without its decimal point. */
-    private BigDecimal unscaled(String bound) {
-        ColumnType type = read.figures().type();
-        return type.kind() == ColumnType.Kind.DATE
-                ? BigDecimal.valueOf(LocalDate.parse(bound).toEpochDay())
-                : new BigDecimal(bound).movePointRight(type.scale());
+    private BigDecimal unscaled(ColumnValue bound) {
+        if (bound instanceof ColumnValue.OfDecimal decimal) {
+            return decimal.value().movePointRight(read.figures().type().scale());
+        }
+        return BigDecimal.valueOf(
+                bound instanceof ColumnValue.OfDate date
+                        ? date.value().toEpochDay()
+                        : ((ColumnValue.OfLong) bound).value());
     }
 
     private static long scale(long part, long whole, long total) {

@@ -3,6 +3,7 @@ package io.freshstats.hive.metastore;
 import io.freshstats.model.ColumnFigures;
 import io.freshstats.model.ColumnType;
 import io.freshstats.model.ColumnType.Kind;
+import io.freshstats.model.ColumnValue;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -15,7 +16,6 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.LongConsumer;
 import org.apache.hadoop.hive.metastore.api.BinaryColumnStatsData;
 import org.apache.hadoop.hive.metastore.api.BooleanColumnStatsData;
@@ -49,8 +49,8 @@ final class ColumnCodec {
     static ColumnStatisticsObj encode(ColumnFigures figures, EngineName engine) {
         ColumnType type = figures.type();
         boolean bounded = takesBounds(type, engine);
-        Optional<String> min = figures.min().filter(bound -> bounded);
-        Optional<String> max = figures.max().filter(bound -> bounded);
+        Optional<ColumnValue> min = bounded ? figures.minValue() : Optional.empty();
+        Optional<ColumnValue> max = bounded ? figures.maxValue() : Optional.empty();
         long nulls = figures.nulls().orElse(UNKNOWN);
         long ndv = figures.ndv().orElse(UNKNOWN);
         // Trino rejects a negative length, so a column with no values has lengths of 0.
@@ -61,16 +61,14 @@ final class ColumnCodec {
                 ColumnStatisticsData.booleanStats(new BooleanColumnStatsData(
                         figures.trues().orElse(UNKNOWN), figures.falses().orElse(UNKNOWN), nulls));
             case TINYINT, SMALLINT, INT, BIGINT ->
-                longs(nulls, ndv, min.map(Long::parseLong), max.map(Long::parseLong));
+                longs(nulls, ndv, min.map(ColumnCodec::whole), max.map(ColumnCodec::whole));
             // Only Hive 4 knows timestampStats; every version takes seconds as longStats.
             case TIMESTAMP ->
-                longs(nulls, ndv, min.map(text -> seconds(text, 0)), max.map(text -> seconds(text, 999_999_999)));
+                longs(nulls, ndv, min.map(time -> seconds(time, 0)), max.map(time -> seconds(time, 999_999_999)));
             case FLOAT, DOUBLE -> {
-                Function<String, Double> parse =
-                        text -> type.kind() == Kind.FLOAT ? Float.parseFloat(text) : Double.parseDouble(text);
                 DoubleColumnStatsData doubles = new DoubleColumnStatsData(nulls, ndv);
-                min.map(parse).ifPresent(doubles::setLowValue);
-                max.map(parse).ifPresent(doubles::setHighValue);
+                min.map(ColumnCodec::floating).ifPresent(doubles::setLowValue);
+                max.map(ColumnCodec::floating).ifPresent(doubles::setHighValue);
                 yield ColumnStatisticsData.doubleStats(doubles);
             }
             case DECIMAL -> {
@@ -183,17 +181,28 @@ final class ColumnCodec {
         return ColumnStatisticsData.longStats(longs);
     }
 
+    private static long whole(ColumnValue bound) {
+        return ((ColumnValue.OfLong) bound).value();
+    }
+
+    private static double floating(ColumnValue bound) {
+        return bound instanceof ColumnValue.OfFloat narrow ? narrow.value() : ((ColumnValue.OfDouble) bound).value();
+    }
+
     /** @param roundingNanos added before the fraction is cut off, so that a maximum rounds up */
-    private static long seconds(String timestamp, int roundingNanos) {
-        return ColumnFigures.timestamp(timestamp).plusNanos(roundingNanos).toEpochSecond(ZoneOffset.UTC);
+    private static long seconds(ColumnValue bound, int roundingNanos) {
+        return ((ColumnValue.OfTimestamp) bound)
+                .value()
+                .plusNanos(roundingNanos)
+                .toEpochSecond(ZoneOffset.UTC);
     }
 
-    private static Date date(String text) {
-        return new Date(LocalDate.parse(text).toEpochDay());
+    private static Date date(ColumnValue bound) {
+        return new Date(((ColumnValue.OfDate) bound).value().toEpochDay());
     }
 
-    private static Decimal decimal(String text) {
-        BigDecimal value = new BigDecimal(text);
+    private static Decimal decimal(ColumnValue bound) {
+        BigDecimal value = ((ColumnValue.OfDecimal) bound).value();
         return new Decimal(
                 (short) value.scale(), ByteBuffer.wrap(value.unscaledValue().toByteArray()));
     }

@@ -2,6 +2,7 @@ package io.freshstats.hive.publish;
 
 import io.freshstats.model.ColumnFigures;
 import io.freshstats.model.ColumnType.Kind;
+import io.freshstats.model.ColumnValue;
 import io.freshstats.model.Figures;
 import io.freshstats.table.Counts;
 import java.time.format.DateTimeFormatter;
@@ -131,8 +132,8 @@ final class SparkForm {
         keys.put(prefix + "version", "2");
         column.nulls().ifPresent(nulls -> keys.put(prefix + "nullCount", Long.toString(nulls)));
         column.ndv().ifPresent(ndv -> keys.put(prefix + "distinctCount", Long.toString(ndv)));
-        column.min().ifPresent(min -> keys.put(prefix + "min", bound(column, min)));
-        column.max().ifPresent(max -> keys.put(prefix + "max", bound(column, max)));
+        column.minValue().ifPresent(min -> keys.put(prefix + "min", bound(min)));
+        column.maxValue().ifPresent(max -> keys.put(prefix + "max", bound(max)));
         column.avgLength().ifPresent(length -> keys.put(prefix + "avgLen", Long.toString((long) Math.ceil(length))));
         column.maxLength().ifPresent(length -> keys.put(prefix + "maxLen", Long.toString(length)));
         if (isBoolean) {
@@ -147,7 +148,7 @@ final class SparkForm {
         return keys;
     }
 
-    private static String bound(ColumnFigures column, String text) {
-        return column.type().kind() == Kind.TIMESTAMP ? TIMESTAMP.format(ColumnFigures.timestamp(text)) : text;
+    private static String bound(ColumnValue bound) {
+        return bound instanceof ColumnValue.OfTimestamp time ? TIMESTAMP.format(time.value()) : bound.text();
     }
 }

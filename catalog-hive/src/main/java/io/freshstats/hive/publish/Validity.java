@@ -1,13 +1,14 @@
 package io.freshstats.hive.publish;
 
-import static io.freshstats.model.ColumnFigures.timestamp;
-
 import io.freshstats.model.ColumnFigures;
-import io.freshstats.model.ColumnType;
 import io.freshstats.model.ColumnType.Kind;
-import java.math.BigDecimal;
-import java.time.DateTimeException;
-import java.time.LocalDate;
+import io.freshstats.model.ColumnValue;
+import io.freshstats.model.ColumnValue.OfDate;
+import io.freshstats.model.ColumnValue.OfDecimal;
+import io.freshstats.model.ColumnValue.OfDouble;
+import io.freshstats.model.ColumnValue.OfFloat;
+import io.freshstats.model.ColumnValue.OfLong;
+import io.freshstats.model.ColumnValue.OfTimestamp;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
@@ -85,28 +86,33 @@ final class Validity {
     }
 
     private static boolean hasSoundBounds(ColumnFigures figures) {
-        if (figures.min().isEmpty() || figures.max().isEmpty()) {
-            return false;
-        }
-        try {
-            return inOrder(figures.type(), figures.min().get(), figures.max().get());
-        } catch (NumberFormatException | DateTimeException unreadable) {
-            return false;
-        }
+        Optional<ColumnValue> min = figures.minValue();
+        Optional<ColumnValue> max = figures.maxValue();
+        return min.isPresent() && max.isPresent() && areSound(min.get(), max.get());
     }
 
-    private static boolean inOrder(ColumnType type, String min, String max) {
-        return switch (type.kind()) {
-            case TINYINT, SMALLINT, INT, BIGINT -> Long.parseLong(min) <= Long.parseLong(max);
-            case FLOAT, DOUBLE -> {
-                double low = Double.parseDouble(min);
-                double high = Double.parseDouble(max);
-                yield -LARGEST_BOUND < low && low <= high && high < LARGEST_BOUND;
-            }
-            case DECIMAL -> new BigDecimal(min).compareTo(new BigDecimal(max)) <= 0;
-            case DATE -> !LocalDate.parse(min).isAfter(LocalDate.parse(max));
-            case TIMESTAMP -> !timestamp(min).isAfter(timestamp(max));
-            default -> false;
-        };
+    private static boolean areSound(ColumnValue min, ColumnValue max) {
+        if (min instanceof OfLong low && max instanceof OfLong high) {
+            return low.value() <= high.value();
+        }
+        if (min instanceof OfFloat low && max instanceof OfFloat high) {
+            return areSound(low.value(), high.value());
+        }
+        if (min instanceof OfDouble low && max instanceof OfDouble high) {
+            return areSound(low.value(), high.value());
+        }
+        if (min instanceof OfDecimal low && max instanceof OfDecimal high) {
+            return low.value().compareTo(high.value()) <= 0;
+        }
+        if (min instanceof OfDate low && max instanceof OfDate high) {
+            return !low.value().isAfter(high.value());
+        }
+        return min instanceof OfTimestamp low
+                && max instanceof OfTimestamp high
+                && !low.value().isAfter(high.value());
+    }
+
+    private static boolean areSound(double min, double max) {
+        return -LARGEST_BOUND < min && min <= max && max < LARGEST_BOUND;
     }
 }
