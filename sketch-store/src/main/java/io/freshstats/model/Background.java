@@ -2,20 +2,23 @@ package io.freshstats.model;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 
 /** Work that runs on a thread of its own while the caller does something else. */
 public final class Background<T> {
+    private static final Executor THREADS = Executors.newCachedThreadPool(Daemons.named("background"));
+
     private final CompletableFuture<T> result;
 
     private Background(CompletableFuture<T> result) {
         this.result = result;
     }
 
-    /** Starts the work on a new thread of this name. */
-    public static <T> Background<T> start(String name, Supplier<T> work) {
-        return new Background<>(CompletableFuture.supplyAsync(
-                work, task -> Daemons.named(name).newThread(task).start()));
+    /** Starts the work at once, on an idle thread or a new one. */
+    public static <T> Background<T> start(Supplier<T> work) {
+        return new Background<>(CompletableFuture.supplyAsync(work, THREADS));
     }
 
     /** Waits for the end, even if the caller is interrupted. Gives the result, or throws what the work threw. */

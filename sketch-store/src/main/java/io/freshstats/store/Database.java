@@ -121,7 +121,7 @@ record Database(String url, Optional<Path> file, boolean isTemporary) {
         pool.setMaximumPoolSize(CONNECTIONS);
         pool.setMinimumIdle(1);
         pool.setConnectionTimeout(15_000);
-        return Background.start("connection to the store", () -> connect(pool));
+        return Background.start(() -> connect(pool));
     }
 
     private HikariDataSource connect(HikariConfig pool) {

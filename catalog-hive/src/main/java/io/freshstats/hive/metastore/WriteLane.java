@@ -33,7 +33,7 @@ record WriteLane(String note, WriteTurns turns) {
         AtomicBoolean failed = new AtomicBoolean();
         List<Background<Boolean>> running = lanes.stream()
                 .skip(1)
-                .map(lane -> Background.start("publish", () -> lane.repeat(step, failed)))
+                .map(lane -> Background.start(() -> lane.repeat(step, failed)))
                 .toList();
         try {
             try {

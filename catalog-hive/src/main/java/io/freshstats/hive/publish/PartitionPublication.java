@@ -116,7 +116,7 @@ final class PartitionPublication {
 
     private Set<String> writeBatch(List<PartitionFigures> batch) {
         Background<Map<String, Map<String, StoredColumn>>> stored =
-                Background.start("publish", () -> change.columns().ofPartitions(names(batch)));
+                Background.start(() -> change.columns().ofPartitions(names(batch)));
         change.table().requireUnchanged();
         List<PartitionUpdate> updates = updates(batch, noteAnyPresent(stored.join()));
         Set<String> columns = updates.stream()

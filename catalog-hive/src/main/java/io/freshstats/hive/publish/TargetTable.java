@@ -113,7 +113,7 @@ record TargetTable(
 
     /** As {@link #current} and {@link #statisticsOf}, whose calls to the metastore it makes at the same time. */
     Current currentWithStatistics() {
-        Background<Map<EngineName, Map<String, StoredColumn>>> rows = Background.start("publish", this::columnRows);
+        Background<Map<EngineName, Map<String, StoredColumn>>> rows = Background.start(this::columnRows);
         TableInfo current = current();
         return new Current(current, new Statistics(current.parameters(), rows.join()));
     }
