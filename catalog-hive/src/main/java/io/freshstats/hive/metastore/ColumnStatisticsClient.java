@@ -50,6 +50,7 @@ public final class ColumnStatisticsClient {
     private final ColumnCalls calls;
     private final boolean enginesApart;
     private final boolean partitioned;
+    private final boolean allScalar;
     private final TableName table;
     private final Map<String, Column> columns;
 
@@ -64,6 +65,7 @@ public final class ColumnStatisticsClient {
         this.table = table.name();
         this.enginesApart = enginesApart;
         this.partitioned = table.isPartitioned();
+        this.allScalar = columns.size() == table.columns().size();
         this.columns = columns;
     }
 
@@ -116,6 +118,11 @@ public final class ColumnStatisticsClient {
     public boolean accepts(String name, ColumnType type) {
         Column column = columns.get(name.toLowerCase(Locale.ROOT));
         return column != null && column.type().kind() == type.kind();
+    }
+
+    /** Whether these lower-case names are all of the table's columns. Impala also keeps rows for nested ones. */
+    public boolean areAll(Collection<String> names) {
+        return allScalar && Set.copyOf(names).containsAll(columns.keySet());
     }
 
     /** How many partitions to read or write at once. */

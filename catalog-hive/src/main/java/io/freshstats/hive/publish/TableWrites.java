@@ -70,12 +70,13 @@ final class TableWrites {
 
     /** Deletes the rows that are to go, and those that a write would not wholly replace. */
     static void deleteColumns(ColumnStatisticsClient columns, Update update, EngineName engine, Lease lease) {
-        if (update.clears(engine)) {
+        List<String> deletes = update.deletes(engine);
+        if (update.clears(engine) || (deletes.size() > 1 && columns.areAll(deletes))) {
             lease.check();
             columns.clearTable(engine);
             return;
         }
-        for (String column : update.deletes(engine)) {
+        for (String column : deletes) {
             lease.check();
             columns.deleteFromTable(engine, column);
         }
