@@ -4,7 +4,6 @@ import io.freshstats.hive.metastore.StoredColumn;
 import io.freshstats.model.Figures;
 import io.freshstats.publish.PublishResult;
 import io.freshstats.table.PartitionInfo;
-import io.freshstats.table.TableInfo;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,14 +44,14 @@ record Rewrite(StatisticsChange change) {
             boolean numbered,
             UnaryOperator<PublicationState> transition) {
         PublishResult result = change.failover().run(() -> {
-            TableInfo current = change.table().current();
-            Statistics stored = change.table().statisticsOf(current);
+            TargetTable.Current current = change.table().currentWithStatistics();
+            Statistics stored = current.statistics();
             Update update = new Update(stored, rule.apply(stored));
             if (update.isEmpty() && !change.state().isPending()) {
                 change.apply(transition);
                 return PublishResult.NOTHING;
             }
-            TableWrites.apply(change, current, update, numbered);
+            TableWrites.apply(change, current.info(), update, numbered);
             change.apply(transition);
             change.recorder().endWriting(trigger, update, change.statements().partitionCount(), figures);
             return new PublishResult(
