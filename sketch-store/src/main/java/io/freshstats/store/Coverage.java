@@ -9,6 +9,7 @@ import java.util.Optional;
  *
  * @param definition a digest of the table's columns, location and format; empty before the first request
  * @param completeDefinition that digest when the summaries last covered every partition; empty if they never have
+ * @param distributions whether any column had a distribution then
  * @param rules the revision of the reading rules under which the partitions were last planned
  * @param namesCompared when the partitions' names were last compared with the catalog's
  * @param version the snapshot whose changes were last recorded, for a table that has snapshots
@@ -17,11 +18,12 @@ import java.util.Optional;
 public record Coverage(
         @JsonProperty("shape") String definition,
         @JsonProperty("completeShape") String completeDefinition,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean distributions,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) int rules,
         long namesCompared,
         Optional<String> version,
         Optional<String> rescan) {
-    static final Coverage NONE = new Coverage("", "", 0, 0, Optional.empty(), Optional.empty());
+    static final Coverage NONE = new Coverage("", "", false, 0, 0, Optional.empty(), Optional.empty());
 
     /** Whether any request has been planned. */
     public boolean hasBegun() {
@@ -38,28 +40,30 @@ public record Coverage(
 
     /** After every partition was made pending for a new definition or new rules. */
     public Coverage redefined(String digest, int revision) {
-        return new Coverage(digest, completeDefinition, revision, namesCompared, version, rescan);
+        return new Coverage(digest, completeDefinition, distributions, revision, namesCompared, version, rescan);
     }
 
     public Coverage namesComparedAt(long now) {
-        return new Coverage(definition, completeDefinition, rules, now, version, rescan);
+        return new Coverage(definition, completeDefinition, distributions, rules, now, version, rescan);
     }
 
     /** After every change up to a snapshot was made pending. */
     public Coverage plannedUpTo(Optional<String> snapshot) {
-        return new Coverage(definition, completeDefinition, rules, namesCompared, snapshot, rescan);
+        return new Coverage(definition, completeDefinition, distributions, rules, namesCompared, snapshot, rescan);
     }
 
     public Coverage rescanBegun(String partitions) {
-        return new Coverage(definition, completeDefinition, rules, namesCompared, version, Optional.of(partitions));
+        return new Coverage(
+                definition, completeDefinition, distributions, rules, namesCompared, version, Optional.of(partitions));
     }
 
     public Coverage rescanEnded() {
-        return new Coverage(definition, completeDefinition, rules, namesCompared, version, Optional.empty());
+        return new Coverage(
+                definition, completeDefinition, distributions, rules, namesCompared, version, Optional.empty());
     }
 
     /** After the totals of a full scan were published. */
-    public Coverage completed() {
-        return new Coverage(definition, definition, rules, namesCompared, version, rescan);
+    public Coverage completed(boolean withDistributions) {
+        return new Coverage(definition, definition, withDistributions, rules, namesCompared, version, rescan);
     }
 }

@@ -21,8 +21,11 @@ import java.util.function.UnaryOperator;
  * @param figures of the columns that have a distribution
  */
 public record StoredDistributions(Figures figures, List<ColumnDistribution> columns) {
-    /** Absent unless the summaries cover every partition. */
+    /** Absent unless the summaries cover every partition, and some column has a distribution. */
     public static Optional<StoredDistributions> of(StoredTable table) {
+        if (!table.state().coverage().distributions()) {
+            return Optional.empty();
+        }
         StoredTable.Totals totals = table.totals();
         if (totals.pending() > 0) {
             return Optional.empty();

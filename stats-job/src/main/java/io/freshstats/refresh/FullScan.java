@@ -10,7 +10,6 @@ import io.freshstats.plan.PartitionPlan;
 import io.freshstats.plan.Planner.Reuse;
 import io.freshstats.publish.PartitionFigures;
 import io.freshstats.refresh.RefreshResult.Next;
-import io.freshstats.store.Coverage;
 import io.freshstats.store.SampleState;
 import io.freshstats.store.SegmentSums;
 import io.freshstats.store.StoredPartition;
@@ -19,6 +18,7 @@ import io.freshstats.store.StoredTable;
 import io.freshstats.store.TableState;
 import io.freshstats.summary.Summaries;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -174,6 +174,9 @@ final class FullScan implements Measurement {
 
     @Override
     public TableState published(TableState state) {
-        return state.changeCoverage(Coverage::completed).changeSampling(replaced -> SampleState.NONE);
+        boolean distributions = table.definition().kinds().values().stream()
+                .anyMatch(kinds -> !Collections.disjoint(kinds, AnalysedSet.DISTRIBUTION));
+        return state.changeCoverage(coverage -> coverage.completed(distributions))
+                .changeSampling(replaced -> SampleState.NONE);
     }
 }
