@@ -46,25 +46,27 @@ public final class Tables {
             Overview overview, boolean leased, boolean sampled, long outstanding, long uncountedDeletes) {}
 
     public List<Standing> standings() {
-        return standings("");
+        return standings(Optional.empty());
     }
 
     public Optional<Standing> standing(TableName table) {
-        return standings("WHERE name = ?", table.toString()).stream().findFirst();
+        return standings(Optional.of(table)).stream().findFirst();
     }
 
     /** Each subquery has an index of the few rows that match it. Only a state that mentions a sample is parsed. */
-    private List<Standing> standings(String where, Object... arguments) {
-        return store.read(handle -> handle.select("""
+    private List<Standing> standings(Optional<TableName> table) {
+        return store.read(handle -> handle.createQuery("""
                         SELECT name, COALESCE(refreshed, 0), unfinished,
-                          (SELECT COUNT(*) FROM lease WHERE table_name = tracked.name AND expires > %s),
-                          CASE WHEN state LIKE '%%"sample"%%' THEN state END,
+                          (SELECT COUNT(*) FROM lease WHERE table_name = tracked.name AND expires > :now),
+                          CASE WHEN state LIKE '%"sample"%' THEN state END,
                           (SELECT COUNT(*) FROM tracked_partition WHERE table_id = tracked.id AND digest IS NULL)
                             + (SELECT COUNT(digest) FROM tracked_partition WHERE table_id = tracked.id AND unpublished > 0),
                           (SELECT COALESCE(SUM(uncounted_deletes), 0) FROM tracked_partition
                            WHERE table_id = tracked.id AND uncounted_deletes > 0)
-                        FROM tracked_table tracked %s
-                        """.formatted(store.now(handle), where), arguments)
+                        FROM tracked_table tracked
+                        """ + (table.isPresent() ? "WHERE name = :table" : ""))
+                .bind("now", store.now(handle))
+                .bind("table", table.map(TableName::toString).orElse(""))
                 .map((row, context) -> new Standing(
                         overview(row),
                         row.getInt(4) > 0,

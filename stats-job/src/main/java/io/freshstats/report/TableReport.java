@@ -2,6 +2,7 @@ package io.freshstats.report;
 
 import io.freshstats.catalog.PublishedStatistics;
 import io.freshstats.catalog.Table;
+import io.freshstats.model.Background;
 import io.freshstats.model.ColumnFigures;
 import io.freshstats.model.Figures;
 import io.freshstats.model.Method;
@@ -37,9 +38,10 @@ public record TableReport(
 
     public static TableReport read(Table table, Store store) {
         TableName name = table.describe().name();
+        Background<Optional<Figures>> published = Background.start(() -> new History(store).latestFigures(name));
         PublishedStatistics view = table.statistics().read();
         Counts counts = view.counts();
-        Optional<Figures> ours = new History(store).latestFigures(name).filter(view::holds);
+        Optional<Figures> ours = published.join().filter(view::holds);
         List<ColumnFigures> held = view.columns();
         return new TableReport(
                 name,

@@ -18,6 +18,7 @@ import static j2html.TagCreator.p;
 import static j2html.TagCreator.text;
 
 import io.freshstats.catalog.Table;
+import io.freshstats.model.Background;
 import io.freshstats.model.ColumnFigures;
 import io.freshstats.model.FreshstatsException;
 import io.freshstats.model.Method;
@@ -31,6 +32,7 @@ import io.freshstats.status.Statuses;
 import io.freshstats.status.TableStatus;
 import io.freshstats.store.History;
 import io.freshstats.store.Store;
+import io.freshstats.store.queue.Job;
 import io.freshstats.store.queue.JobLists;
 import io.javalin.http.Context;
 import j2html.tags.DomContent;
@@ -46,16 +48,27 @@ record TablePage(TableName name, Store store, Sweeper sweeper, JobCards jobCards
     private static final int MAX_POINTS = 200;
     private static final int ENTRIES_PER_PAGE = 10;
 
+    /** What takes the catalog's answers. The rest of the page is made while they are awaited. */
+    private record Reading(TableStatus status, TableReport report) {}
+
     /** Fails as NOT_FOUND for a table that does not exist. If the catalog fails otherwise, the rest is still shown. */
     DomContent content(Function<TableName, Table> catalog) {
-        List<History.Entry> history = new History(store).list(name, MAX_POINTS);
         Statuses statuses = new Statuses(store);
+        Background<Reading> fromCatalog = Background.start(() -> {
+            Table table = catalog.apply(name);
+            return new Reading(statuses.of(table), TableReport.read(table, store));
+        });
+        List<History.Entry> history = new History(store).list(name, MAX_POINTS);
+        List<Job> jobs = new JobLists(store).open(name);
+        DomContent rowsChart = chart("Rows", history, History.Entry::rows);
+        DomContent distributions = DistributionCards.of(store, name);
+        DomContent past = each(new SweepCard(store, sweeper, context).of(name), history(history));
         TableStatus status;
         DomContent figures;
         try {
-            Table table = catalog.apply(name);
-            status = statuses.of(table);
-            figures = figures(TableReport.read(table, store), history);
+            Reading reading = fromCatalog.join();
+            status = reading.status();
+            figures = figures(reading.report(), history, rowsChart, distributions);
         } catch (FreshstatsException e) {
             if (e.kind() == FreshstatsException.Kind.NOT_FOUND) {
                 throw e;
@@ -68,10 +81,8 @@ record TablePage(TableName name, Store store, Sweeper sweeper, JobCards jobCards
                 h1(name.toString()),
                 state(status),
                 figures,
-                jobCards.queue(
-                        new JobLists(store).open(name), status.state() == Freshness.HELD ? Set.of(name) : Set.of()),
-                new SweepCard(store, sweeper, context).of(name),
-                history(history));
+                jobCards.queue(jobs, status.state() == Freshness.HELD ? Set.of(name) : Set.of()),
+                past);
     }
 
     private static DomContent state(TableStatus status) {
@@ -90,7 +101,8 @@ record TablePage(TableName name, Store store, Sweeper sweeper, JobCards jobCards
                 .withClasses("card", tone.style());
     }
 
-    private DomContent figures(TableReport report, List<History.Entry> history) {
+    private DomContent figures(
+            TableReport report, List<History.Entry> history, DomContent rowsChart, DomContent distributions) {
         if (report.rows().isEmpty() && report.columns().isEmpty()) {
             return Html.card("Statistics", Html.remark("The catalog holds no totals for this table."));
         }
@@ -121,7 +133,7 @@ record TablePage(TableName name, Store store, Sweeper sweeper, JobCards jobCards
                                         Tone.PLAIN))
                         .withClass("tiles"),
                 div(
-                                chart("Rows", history, entry -> entry.rows()),
+                                rowsChart,
                                 chart(
                                         drawn.isEmpty() ? "NDV" : "NDV of " + drawn,
                                         history,
@@ -131,7 +143,7 @@ record TablePage(TableName name, Store store, Sweeper sweeper, JobCards jobCards
                                                 .orElse(OptionalLong.empty())))
                         .withClass("charts"),
                 columns(report),
-                report.method().isPresent() ? DistributionCards.of(store, name) : text(""));
+                report.method().isPresent() ? distributions : text(""));
     }
 
     private static String orUnknown(String figure) {
