@@ -154,7 +154,7 @@ public final class Workers {
             Set<String> unregistered = job.work().trigger().mayPrecedeRegistration() ? result.unregistered() : Set.of();
             return policy.after(
                     job, result, queue.stillExpected(job.work().table(), unregistered, options.partitionWait()));
-        } catch (RuntimeException | OutOfMemoryError | StackOverflowError | LinkageError e) {
+        } catch (RuntimeException | Error e) {
             if (stopping) {
                 return RetryPolicy.release(job);
             }
