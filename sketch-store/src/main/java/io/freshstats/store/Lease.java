@@ -3,6 +3,7 @@ package io.freshstats.store;
 import io.freshstats.model.FreshstatsException;
 import io.freshstats.model.FreshstatsException.Kind;
 import io.freshstats.model.TableName;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -19,14 +20,20 @@ public final class Lease implements AutoCloseable {
     private final Store store;
     private final TableName table;
     private final String token;
-    private final Future<?> renewal;
+    private volatile Future<?> renewal = CompletableFuture.completedFuture(null);
 
-    Lease(Store store, TableName table, String token, ScheduledExecutorService renewals) {
+    private Lease(Store store, TableName table, String token) {
         this.store = store;
         this.table = table;
         this.token = token;
+    }
+
+    /** The lease whose row was just written with this token. Its renewals begin. */
+    static Lease taken(Store store, TableName table, String token, ScheduledExecutorService renewals) {
+        Lease lease = new Lease(store, table, token);
         long period = TERM_MILLIS / 6;
-        this.renewal = renewals.scheduleWithFixedDelay(this::tryRenew, period, period, TimeUnit.MILLISECONDS);
+        lease.renewal = renewals.scheduleWithFixedDelay(lease::tryRenew, period, period, TimeUnit.MILLISECONDS);
+        return lease;
     }
 
     public TableName table() {

@@ -21,12 +21,16 @@ public final class Leases {
     private static final String MACHINE = machine();
 
     private final Store store;
-    private final ScheduledThreadPoolExecutor renewals =
-            new ScheduledThreadPoolExecutor(1, Daemons.named("lease-renewal"));
+    private final ScheduledThreadPoolExecutor renewals = renewalThread();
 
     Leases(Store store) {
         this.store = store;
-        renewals.setRemoveOnCancelPolicy(true);
+    }
+
+    private static ScheduledThreadPoolExecutor renewalThread() {
+        ScheduledThreadPoolExecutor thread = new ScheduledThreadPoolExecutor(1, Daemons.named("lease-renewal"));
+        thread.setRemoveOnCancelPolicy(true);
+        return thread;
     }
 
     /** Takes the table's lease, or fails as BUSY. */
@@ -53,7 +57,7 @@ public final class Leases {
                             now + TERM.toMillis())
                     == 1;
         });
-        return taken ? Optional.of(new Lease(store, table, token, renewals)) : Optional.empty();
+        return taken ? Optional.of(Lease.taken(store, table, token, renewals)) : Optional.empty();
     }
 
     private static void releaseIfOrphaned(Handle handle, TableName table) {

@@ -262,7 +262,7 @@ public final class ParameterWriter {
         return Attempts.firstOf(
                 ATTEMPTS,
                 before -> {
-                    Replay<T> replay = new Replay<>(objects, unchecked.names(), unchecked.token());
+                    Replay<T> replay = Replay.of(objects, unchecked.names(), unchecked.token());
                     if (!metastore
                                     .eventLog()
                                     .forEachSince(unchecked.afterEvent(), event -> replay(objects, event, replay))

@@ -19,11 +19,24 @@ final class Replay<T> {
     private final String token;
     private final Map<String, ObjectHistory> histories = new HashMap<>();
 
-    /** @param token what the tokens of the write, and of each repair of it, start with */
-    Replay(Alterable<T> objects, List<String> names, String token) {
+    private Replay(Alterable<T> objects, String token) {
         this.objects = objects;
         this.token = token;
-        names.forEach(name -> histories.put(PartitionNames.unescape(name), new ObjectHistory(false)));
+    }
+
+    /**
+     * A replay of the named objects that has seen no event yet.
+     *
+     * @param token what the tokens of the write, and of each repair of it, start with
+     */
+    static <T> Replay<T> of(Alterable<T> objects, List<String> names, String token) {
+        Replay<T> replay = new Replay<>(objects, token);
+        names.forEach(replay::follow);
+        return replay;
+    }
+
+    private void follow(String name) {
+        histories.put(PartitionNames.unescape(name), new ObjectHistory(false));
     }
 
     private record Difference<T>(T before, T after) {}

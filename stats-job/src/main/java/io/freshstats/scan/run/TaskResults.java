@@ -18,12 +18,19 @@ public final class TaskResults<R extends Serializable> {
     private final boolean[] failed;
     private final Map<Integer, R> partial = new HashMap<>();
 
-    public TaskResults(ScanFunction<R> function, int tasks, List<Piece> pieces, Listener<R> listener) {
+    private TaskResults(ScanFunction<R> function, int[] piecesLeft, Listener<R> listener) {
         this.function = function;
         this.listener = listener;
-        piecesLeft = new int[tasks];
-        failed = new boolean[tasks];
+        this.piecesLeft = piecesLeft;
+        this.failed = new boolean[piecesLeft.length];
+    }
+
+    /** Of so many tasks, none of whose pieces is done. */
+    public static <R extends Serializable> TaskResults<R> awaiting(
+            ScanFunction<R> function, int tasks, List<Piece> pieces, Listener<R> listener) {
+        int[] piecesLeft = new int[tasks];
         pieces.forEach(piece -> piecesLeft[piece.task()]++);
+        return new TaskResults<>(function, piecesLeft, listener);
     }
 
     /** Takes the merged result of some of a task's pieces. */

@@ -48,7 +48,7 @@ public final class ThreadRunner implements ScanRunner {
             List<Piece> pieces =
                     Splitter.pieces(tasks, Splitter.pieceBytes(tasks, PIECES_PER_THREAD * threads, MAX_PIECE_BYTES));
             Deque<PieceScan<R>> waiting = PieceScan.all(function, pieces, ahead);
-            new Run<>(waiting, new TaskResults<>(function, tasks.size(), pieces, listener), progress).toEnd();
+            new Run<>(waiting, TaskResults.awaiting(function, tasks.size(), pieces, listener), progress).toEnd();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw TaskResults.stopped(e);

@@ -31,7 +31,7 @@ public final class SparkRunner implements ScanRunner {
             ScanFunction<R> function, List<ScanTask> tasks, Progress progress, Listener<R> listener) {
         progress.planned(tasks.stream().mapToLong(ScanTask::bytes).sum());
         if (!tasks.isEmpty()) {
-            new SparkScan<>(application.context(), storage, function, tasks, progress, listener).toEnd();
+            SparkScan.run(application.context(), storage, function, tasks, progress, listener);
         }
     }
 

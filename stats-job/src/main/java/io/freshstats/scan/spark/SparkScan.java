@@ -60,24 +60,36 @@ final class SparkScan<R extends Serializable> {
     private record Job<R extends Serializable>(
             List<Bundle> bundles, Future<List<Tuple2<Integer, Outcome<R>>>> outcomes) {}
 
-    SparkScan(
+    private SparkScan(
+            JavaSparkContext context,
+            Storage storage,
+            ScanFunction<R> function,
+            Progress progress,
+            TaskResults<R> results,
+            List<Bundle> bundles) {
+        this.context = context;
+        this.storage = storage;
+        this.function = function;
+        this.progress = progress;
+        this.results = results;
+        this.waiting = new ArrayDeque<>(bundles);
+    }
+
+    /** Cuts the tasks into bundles for the cores that the application has now, and scans them all. */
+    static <R extends Serializable> void run(
             JavaSparkContext context,
             Storage storage,
             ScanFunction<R> function,
             List<ScanTask> tasks,
             Progress progress,
             Listener<R> listener) {
-        this.context = context;
-        this.storage = storage;
-        this.function = function;
-        this.progress = progress;
         long pieceBytes = Splitter.pieceBytes(tasks, TASKS_PER_CORE * context.defaultParallelism(), MAX_PIECE_BYTES);
         List<Piece> pieces = Splitter.pieces(tasks, pieceBytes);
-        results = new TaskResults<>(function, tasks.size(), pieces, listener);
-        waiting = new ArrayDeque<>(Bundle.pack(pieces, pieceBytes));
+        TaskResults<R> results = TaskResults.awaiting(function, tasks.size(), pieces, listener);
+        new SparkScan<>(context, storage, function, progress, results, Bundle.pack(pieces, pieceBytes)).toEnd();
     }
 
-    void toEnd() {
+    private void toEnd() {
         try {
             context.setJobGroup(UUID.randomUUID().toString(), "freshstats scan", true);
             while (!waiting.isEmpty() || !running.isEmpty()) {
