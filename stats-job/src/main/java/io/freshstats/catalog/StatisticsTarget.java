@@ -40,7 +40,7 @@ public interface StatisticsTarget {
     boolean hasUnfinishedPublication();
 
     /**
-     * Holds the table, and puts back the statistics of an entry.
+     * Holds the table, and puts back the statistics of an entry. The table must have been loaded under the lease.
      *
      * @param beforePartitions hears of each batch of partitions before their figures are changed
      */

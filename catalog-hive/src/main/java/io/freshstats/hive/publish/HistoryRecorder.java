@@ -8,6 +8,7 @@ import io.freshstats.store.Lease;
 import io.freshstats.store.Store;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Records one run in its table's history, so that a later run can finish it after a crash or roll it back. */
 final class HistoryRecorder {
@@ -26,17 +27,26 @@ final class HistoryRecorder {
         this.options = options;
     }
 
-    /** Call this before any write of figures. It returns the run's number in the history. */
+    /** Call this before any write of partitions' figures. It returns the run's number in the history. */
     long beginWriting() {
+        return beginWriting(() -> table.currentWithStatistics().statistics());
+    }
+
+    /** The same before a write of the table's own figures, which have just been read. */
+    long beginWriting(Update update) {
+        return beginWriting(update::stored);
+    }
+
+    private long beginWriting(Supplier<Statistics> before) {
         lease.check();
         table.state().apply(state -> state.writersKnown(table.knownWriters()).writingBegan());
-        return number();
+        return number(before);
     }
 
     /** Adds the entry of a run whose writes are all in the metastore. */
     void endWriting(String trigger, Update update, int partitions, Optional<Figures> figures) {
         add(
-                number(),
+                number(update::stored),
                 trigger,
                 update.wanted(),
                 partitions,
@@ -46,17 +56,11 @@ final class HistoryRecorder {
     }
 
     /** A table's first entry is preceded by one for what the table held before. */
-    private long number() {
+    private long number(Supplier<Statistics> before) {
         if (number == 0) {
             number = 1
                     + history.latestId(table.name()).orElseGet(() -> {
-                        add(
-                                History.BEFORE_FRESHSTATS,
-                                "before freshstats",
-                                table.statisticsOf(table.current()),
-                                0,
-                                0,
-                                Optional.empty());
+                        add(History.BEFORE_FRESHSTATS, "before freshstats", before.get(), 0, 0, Optional.empty());
                         return History.BEFORE_FRESHSTATS;
                     });
         }

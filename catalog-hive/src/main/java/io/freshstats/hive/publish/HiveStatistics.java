@@ -86,7 +86,7 @@ public record HiveStatistics(Publisher publisher, TableInfo table, KeptHistogram
 
     @Override
     public PublishResult restore(Lease lease, History.Entry entry, Consumer<List<String>> beforePartitions) {
-        return HiveRollback.restore(change(lease), entry, beforePartitions);
+        return HiveRollback.restore(StatisticsChange.begin(publisher, table, lease), entry, beforePartitions);
     }
 
     @Override

@@ -107,7 +107,7 @@ record ImpalaColumnsPublication(StatisticsChange change, String trigger, Mode mo
         boolean versioned = table.metastore().versionsStatistics(before);
         ColumnStatisticsClient columns =
                 versioned ? table.metastore().columnStatistics(before, writeId, writes) : table.columns();
-        long number = change.recorder().beginWriting();
+        long number = change.recorder().beginWriting(update);
         change.apply(state -> state.tableColumnsAdded(update.changedColumns()));
         TableWrites.deleteColumns(columns, update, EngineName.IMPALA, change.lease());
         change.lease().check();

@@ -23,7 +23,7 @@ final class TableWrites {
     /** @param numbered false to leave the table without a publication of ours */
     static void apply(StatisticsChange change, TableInfo current, Update planned, boolean numbered) {
         Update update = change.table().feasible(planned);
-        long number = change.recorder().beginWriting();
+        long number = change.recorder().beginWriting(update);
         if (needsWithdrawal(current, update)) {
             change.table()
                     .edit(parameters ->
