@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.freshstats.analysis.ColumnDistribution;
 import io.freshstats.analysis.StoredDistributions;
 import io.freshstats.model.TableName;
 import io.freshstats.store.Store;
@@ -18,6 +19,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -154,14 +156,31 @@ class ProfileTableTest {
     void theAdvisorLearnsOfATopValueFromTheStore() throws IOException {
         keepDistributions();
         run("compute", table).exited(0);
+        assertThat(storedDistributions().orElseThrow().topValueShares())
+                .containsEntry("country", 0.7)
+                .doesNotContainKey("id");
+    }
+
+    @Test
+    void theStoreHasDistributionsOnlyWhileTheyAreKept() throws IOException {
+        run("compute", table).exited(0);
+        assertThat(storedDistributions()).isEmpty();
+
+        keepDistributions();
+        run("compute", table).exited(0);
+        assertThat(storedDistributions().orElseThrow().columns()).hasSize(2);
+
+        // A column that has Spark's histogram goes on keeping its quantiles. A string has none.
+        variables.remove("FRESHSTATS_CONFIG");
+        run("compute", table).exited(0);
+        assertThat(storedDistributions().orElseThrow().columns())
+                .extracting(ColumnDistribution::name)
+                .containsExactly("amount");
+    }
+
+    private Optional<StoredDistributions> storedDistributions() {
         try (Store store = Store.open(folder.resolve("store.db").toString())) {
-            assertThat(store.tables()
-                            .find(TableName.parse(table))
-                            .flatMap(StoredDistributions::of)
-                            .orElseThrow()
-                            .topValueShares())
-                    .containsEntry("country", 0.7)
-                    .doesNotContainKey("id");
+            return store.tables().find(TableName.parse(table)).flatMap(StoredDistributions::of);
         }
     }
 

@@ -163,6 +163,51 @@ class RollbackTest {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void allOfATablesColumnsGoInOneCallForEachEngine(Version version) {
+        try (Site site = new Site(version, folder, Engine.HIVE).withTable()) {
+            site.refresh();
+            site.proxy.passAll();
+
+            site.leased((lease, table) -> new Removal(site.store).dropOurs(lease, table, "drop"));
+
+            assertThat(site.proxy.writes())
+                    .filteredOn("delete_table_column_statistics"::equals)
+                    .hasSize(version == Version.HMS4 ? 2 : 1);
+            assertThat(List.of(site.impala("id"), site.impala("k"), site.hive("", "id"), site.hive("", "k")))
+                    .containsOnly(Optional.empty());
+        }
+    }
+
+    @Test
+    void takingOneEnginesColumnsAwayLeavesTheOthers() {
+        try (Site site = new Site(Version.HMS4, folder).withTable()) {
+            site.plant("hive", "", "id", longs(0, 4, 0, 3));
+            site.refresh();
+
+            rollBack(site, OptionalLong.of(History.BEFORE_FRESHSTATS));
+
+            assertThat(List.of(site.impala("id"), site.impala("k"))).containsOnly(Optional.empty());
+            assertThat(describe(site.hive("", "id"))).isEqualTo("ndv 4, nulls 0, 0..3");
+        }
+    }
+
+    @Test
+    void theRowOfANestedColumnOutlivesADrop() {
+        try (Site site = new Site(Version.HMS3, folder)) {
+            site.warehouse.createTable(T, "id int, k int, tags array<int>", "");
+            site.write("", "SELECT 1::INT id, 2::INT k, [3::INT] tags");
+            site.plant("impala", "", "tags", longs(1, 0, 0, 0));
+            site.refresh();
+
+            site.leased((lease, table) -> new Removal(site.store).dropOurs(lease, table, "drop"));
+
+            assertThat(List.of(site.impala("id"), site.impala("k"))).containsOnly(Optional.empty());
+            assertThat(site.impala("tags")).isPresent();
+        }
+    }
+
     @Test
     void aDroppedColumnLosesEveryFormAndDoesNotComeBack() {
         try (Site site = new Site(Version.HMS4, folder, Engine.HIVE, Engine.SPARK).withTable("p=a")) {

@@ -112,6 +112,14 @@ class WorkersTest {
                 .contains("\"status\":\"retrying\"", "Out of memory. Give Java more");
     }
 
+    @Test
+    void anyErrorOfALibraryCountsAsAFailedAttempt(@TempDir Path folder) throws InterruptedException {
+        assertThat(outcomeOfAnEventThatJoinsAResumedJob(folder, request -> {
+                    throw new AssertionError("an unknown stripe");
+                }))
+                .contains("\"status\":\"retrying\"", "an unknown stripe");
+    }
+
     private static String outcomeOfAnEventThatJoinsAResumedJob(
             Path folder, Function<RefreshRequest, RefreshResult> refresher) throws InterruptedException {
         Semaphore outcomes = new Semaphore(0);
