@@ -30,7 +30,7 @@ class AuditorTest extends RefreshFixture {
     private AuditReport audit() {
         Auditor auditor = job.auditor();
         long read = job.storage.bytesRead();
-        AuditReport report = auditor.audit(job.metastore.tables(warehouse.database()));
+        AuditReport report = auditor.audit(job.metastore.tables(warehouse.database()), List.of());
         assertThat(job.storage.bytesRead()).as("bytes of data read").isEqualTo(read);
         assertThat(report.failed()).isEmpty();
         return report;
@@ -211,7 +211,7 @@ class AuditorTest extends RefreshFixture {
                         .contains(warehouse.folder("t", "p=a").toString()));
 
         Warehouse.delete(warehouse.folder("t", ""));
-        assertThat(job.auditor().audit(List.of(table)).failed())
+        assertThat(job.auditor().audit(List.of(table), List.of()).failed())
                 .singleElement()
                 .satisfies(failure -> assertThat(failure.reason())
                         .contains(warehouse.folder("t", "").toString()));

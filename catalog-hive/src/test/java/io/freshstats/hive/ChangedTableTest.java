@@ -3,6 +3,7 @@ package io.freshstats.hive;
 import static io.freshstats.Failures.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.freshstats.catalog.Freshstats;
 import io.freshstats.model.Figures;
 import io.freshstats.model.FreshstatsException.Kind;
 import io.freshstats.refresh.RefreshResult;
@@ -31,7 +32,7 @@ class ChangedTableTest extends RefreshFixture {
 
         assertFails(Kind.FAILED, this::refresh).withMessageContainingAll("does not exist", "Mount its volume");
         assertThat(warehouse.rows("t")).isEqualTo(10);
-        assertThat(job.auditor().audit(List.of(table)).failed())
+        assertThat(job.auditor().audit(List.of(table), List.of()).failed())
                 .singleElement()
                 .asString()
                 .contains(folder.toString());
@@ -52,7 +53,7 @@ class ChangedTableTest extends RefreshFixture {
             }
         });
 
-        refresh(altering, whole().withSample(new Sample(50, 1)));
+        refresh(altering, Freshstats.sampled(whole(), new Sample(50, 1)));
 
         assertThat(warehouse.rows("t")).isEqualTo(2);
     }

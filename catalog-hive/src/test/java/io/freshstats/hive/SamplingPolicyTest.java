@@ -3,6 +3,7 @@ package io.freshstats.hive;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.freshstats.catalog.Freshstats;
 import io.freshstats.model.Figures;
 import io.freshstats.model.Method;
 import io.freshstats.refresh.RefreshOptions;
@@ -43,7 +44,7 @@ class SamplingPolicyTest extends RefreshFixture {
 
     @Test
     void sampleIsLabelledHasNoBoundsAndGivesWayToAFullScan() {
-        RefreshResult result = job.refresh(whole().withSample(TENTH));
+        RefreshResult result = job.refresh(Freshstats.sampled(whole(), TENTH));
 
         Figures sampled = figures(result);
         assertThat(sampled.method()).isEqualTo(Method.SAMPLED);
@@ -63,7 +64,7 @@ class SamplingPolicyTest extends RefreshFixture {
     void sampleNeverReplacesCurrentSummaries() {
         Figures full = figures(refresh());
 
-        RefreshResult result = job.refresh(whole().withSample(TENTH));
+        RefreshResult result = job.refresh(Freshstats.sampled(whole(), TENTH));
 
         assertThat(figures(result)).isEqualTo(full);
         assertThat(result.scanned().files()).isZero();
@@ -77,7 +78,7 @@ class SamplingPolicyTest extends RefreshFixture {
         job.refresh(whole(Flag.NO_BACKFILL).withPartitions(Set.of("p=rare")));
 
         for (long seed = 0; seed < 3; seed++) {
-            job.refresh(whole().withSample(new Sample(10, seed)));
+            job.refresh(Freshstats.sampled(whole(), new Sample(10, seed)));
             assertThat(warehouse.ndv("t", "note")).isGreaterThanOrEqualTo(40);
         }
     }

@@ -140,10 +140,6 @@ public final class ColumnAccumulator {
     }
 
     /** A decimal of up to 38 digits, unscaled at the table's scale. */
-    public void addDecimal(BigInteger unscaled) {
-        addDecimal(unscaled, 1);
-    }
-
     public void addDecimal(BigInteger unscaled, long times) {
         addDecimal(unscaled.shiftRight(64).longValueExact(), unscaled.longValue(), times);
     }

@@ -9,14 +9,15 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.datasketches.common.Family;
-import org.apache.datasketches.memory.Memory;
-import org.apache.datasketches.theta.CompactSketch;
 import org.apache.datasketches.thetacommon.ThetaUtil;
 
 /**
  * A compact, ordered Theta sketch of a column's distinct values, of at most 32,792 bytes. These are the bytes that the
  * library writes. They are written and united here, because the library takes no ready-made hashes, and its union
  * hashes and sorts again what is already in order: see docs/benchmarks.md.
+ *
+ * <p>Its estimate is exact up to 4,096 distinct values, and has a standard error of 1.6% above. As in the engines, an
+ * empty string is not counted, and -0.0 differs from 0.0. So a column with values can have the estimate 0.
  */
 public final class ThetaSummary {
     private static final byte SERIAL_VERSION = 3;
@@ -74,14 +75,6 @@ public final class ThetaSummary {
             union = union.with(part);
         }
         return union;
-    }
-
-    /**
-     * Exact up to 4,096 distinct values, and with a standard error of 1.6% above. As in the engines, an empty string is
-     * not counted, and -0.0 differs from 0.0. So a column with values can have the estimate 0.
-     */
-    public double estimate() {
-        return CompactSketch.wrap(Memory.wrap(bytes)).getEstimate();
     }
 
     /** The payload of a Puffin blob, before compression. */

@@ -42,10 +42,10 @@ class ColumnAccumulatorTest {
     void decimalsAreOneValueInEveryWidth() {
         ColumnFigures figures = figures("decimal(38,2)", 5, values -> {
             values.addLong(-5);
-            values.addDecimal(BigInteger.valueOf(-5));
+            values.addDecimal(BigInteger.valueOf(-5), 1);
             values.addDecimal(-1, -5);
-            values.addDecimal(BigInteger.TWO.pow(63));
-            values.addDecimal(new BigInteger("-" + "9".repeat(38)));
+            values.addDecimal(BigInteger.TWO.pow(63), 1);
+            values.addDecimal(new BigInteger("-" + "9".repeat(38)), 1);
         });
 
         assertThat(figures.ndv()).hasValue(3);

@@ -47,7 +47,8 @@ class StatisticKindsTest {
         assertThat(stored.statistic(ID, QUANTILES).orElseThrow().at(0, 1))
                 .map(ColumnValue::text)
                 .containsExactly("0", "1");
-        assertThat(stored.statistic(CODE, THETA).orElseThrow().estimate()).isEqualTo(1);
+        assertThat(ThetaKindTest.estimate(stored.statistic(CODE, THETA).orElseThrow()))
+                .isEqualTo(1);
         assertThat(stored.statistic(CODE, FREQUENT_VALUES).orElseThrow().items())
                 .containsExactly(new FrequentValues.Item(new ColumnValue.OfText("é"), 2, false));
     }
@@ -87,7 +88,8 @@ class StatisticKindsTest {
 
         for (Summaries none : List.of(Summaries.empty(List.of(ID)), new Summaries(5, Map.of(ID, nulls.summary())))) {
             assertThat(none.missingKinds(ID, WANTED)).isEmpty();
-            assertThat(none.statistic(ID, THETA).orElseThrow().estimate()).isZero();
+            assertThat(ThetaKindTest.estimate(none.statistic(ID, THETA).orElseThrow()))
+                    .isZero();
             assertThat(none.statistic(ID, QUANTILES).orElseThrow().at(0.5)).isEmpty();
             assertThat(none.statistic(ID, FREQUENT_VALUES).orElseThrow().items())
                     .isEmpty();

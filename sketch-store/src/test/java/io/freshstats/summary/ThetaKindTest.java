@@ -22,6 +22,8 @@ import java.util.stream.Stream;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.apache.datasketches.memory.Memory;
+import org.apache.datasketches.theta.CompactSketch;
 import org.apache.datasketches.theta.UpdateSketch;
 
 class ThetaKindTest {
@@ -43,7 +45,7 @@ class ThetaKindTest {
                         .filter(value -> !value.text().isEmpty())
                         .count();
                 assertThat(found.toBytes()).as(type).isEqualTo(expected);
-                assertThat(found.estimate()).isCloseTo((double) counted, withinPercentage(counted <= 4096 ? 0 : 5));
+                assertThat(estimate(found)).isCloseTo((double) counted, withinPercentage(counted <= 4096 ? 0 : 5));
             }
         }
     }
@@ -199,5 +201,10 @@ class ThetaKindTest {
                 ((ColumnValue.OfDecimal) value).value().unscaledValue().toByteArray();
             default -> data.bytes(value);
         };
+    }
+
+    /** What an engine reads from the sketch. */
+    static double estimate(ThetaSummary summary) {
+        return CompactSketch.wrap(Memory.wrap(summary.toBytes())).getEstimate();
     }
 }

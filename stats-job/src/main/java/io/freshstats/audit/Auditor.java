@@ -37,12 +37,11 @@ public final class Auditor {
         this.options = options;
     }
 
-    /** A table that cannot be examined does not stop the others, but a catalog or store that is down does. */
-    public AuditReport audit(List<TableName> tables) {
-        return audit(tables, List.of(), false);
-    }
-
-    /** The same, for tables chosen by patterns. What those cover and freshstats cannot name is reported as skipped. */
+    /**
+     * A table that cannot be examined does not stop the others, but a catalog or store that is down does.
+     *
+     * @param patterns those that chose the tables. What they cover and freshstats cannot name is reported as skipped.
+     */
     public AuditReport audit(List<TableName> tables, List<TablePattern> patterns) {
         return audit(tables, patterns, false);
     }

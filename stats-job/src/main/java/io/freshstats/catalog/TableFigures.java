@@ -12,9 +12,4 @@ import java.util.function.Supplier;
  * @param summaries those that the figures come from, for a target that publishes sketches; absent for a sample
  * @param partitionRows the rows of every partition, by name; it is empty if they are unknown
  */
-public record TableFigures(Figures figures, Optional<Summaries> summaries, Supplier<Map<String, Long>> partitionRows) {
-    /** Without the partitions' rows. */
-    public TableFigures(Figures figures, Optional<Summaries> summaries) {
-        this(figures, summaries, Map::of);
-    }
-}
+public record TableFigures(Figures figures, Optional<Summaries> summaries, Supplier<Map<String, Long>> partitionRows) {}

@@ -62,10 +62,6 @@ public record RefreshRequest(
         return new RefreshRequest(table, trigger, partitions, Optional.of(names), sample, flags);
     }
 
-    public RefreshRequest withSample(Sample share) {
-        return new RefreshRequest(table, trigger, partitions, columns, Optional.of(share), flags);
-    }
-
     public boolean has(Flag flag) {
         return flags.contains(flag);
     }

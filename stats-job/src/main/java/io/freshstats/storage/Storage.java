@@ -8,7 +8,6 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -144,28 +143,9 @@ public final class Storage implements Serializable {
     }
 
     /**
-     * Reads the whole of each split, fetching many at once and decoding on every core. The results are in order, and
-     * the failure of the earliest split is thrown.
-     */
-    public <T> List<T> readEach(List<Split> splits, FileRead<T> read) throws IOException {
-        try (ReadAhead ahead = readAhead()) {
-            List<Call<T>> reads = new ArrayList<>();
-            for (Split split : splits) {
-                ReadAhead.Part part = ahead.add(
-                        List.of(split), (storage, same) -> List.of(new ByteRange(same.start(), same.length())));
-                reads.add(() -> {
-                    try (part) {
-                        return read.read(part.storage(), split);
-                    }
-                });
-            }
-            return Threads.map(reads, Threads.CORES, Call::run);
-        }
-    }
-
-    /**
-     * Like {@link #readEach}, for reads of a footer or of the first bytes. Small remote files are fetched whole.
-     * They and the ends of larger files are kept for the scan that follows, as far as they fit in a fifth of the heap.
+     * Reads the footer or the first bytes of each file, many at once, with the results in order. Small remote files are
+     * fetched whole. They and the ends of larger files are kept for the scan that follows, as far as they fit in a fifth
+     * of the heap.
      */
     public <T> List<T> inspectEach(List<Split> files, FileRead<T> read) {
         try {

@@ -138,7 +138,7 @@ public abstract class CatalogContract {
     @Test
     protected void sampleIsLabelledAndGivesWayToAFullScan() throws IOException {
         TableName name = start();
-        Figures sampled = job.refresh(RefreshRequest.of(name, "test").withSample(new Sample(50, 1)))
+        Figures sampled = job.refresh(Freshstats.sampled(RefreshRequest.of(name, "test"), new Sample(50, 1)))
                 .figures()
                 .orElseThrow();
         assertThat(sampled.method()).isEqualTo(Method.SAMPLED);
@@ -166,7 +166,7 @@ public abstract class CatalogContract {
     }
 
     private AuditReport audit() {
-        AuditReport report = job.auditor().audit(List.of(table.name()));
+        AuditReport report = job.auditor().audit(List.of(table.name()), List.of());
         assertThat(report.failed()).isEmpty();
         assertThat(report.skipped()).isEmpty();
         return report;

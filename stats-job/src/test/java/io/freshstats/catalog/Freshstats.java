@@ -7,6 +7,7 @@ import io.freshstats.refresh.RefreshOptions;
 import io.freshstats.refresh.RefreshRequest;
 import io.freshstats.refresh.RefreshResult;
 import io.freshstats.refresh.Refresher;
+import io.freshstats.sample.Sample;
 import io.freshstats.scan.Progress;
 import io.freshstats.scan.ScanRunner;
 import io.freshstats.scan.run.ThreadRunner;
@@ -14,6 +15,7 @@ import io.freshstats.storage.Storage;
 import io.freshstats.store.Lease;
 import io.freshstats.store.Store;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -52,6 +54,17 @@ public class Freshstats implements AutoCloseable {
 
     public RefreshResult refresh(RefreshRequest request) {
         return refresher(runner).refresh(request, Progress.NONE);
+    }
+
+    /** The same request for a sample. */
+    public static RefreshRequest sampled(RefreshRequest request, Sample sample) {
+        return new RefreshRequest(
+                request.table(),
+                request.trigger(),
+                request.partitions(),
+                request.columns(),
+                Optional.of(sample),
+                request.flags());
     }
 
     public PublishedStatistics published(TableName table) {

@@ -183,7 +183,7 @@ class RefreshPolicyTest {
     void formatThatChangesDuringASampleIsSampledAgain() {
         start(false, "p=a");
         WatchedRunner altering = new WatchedRunner(job.runner).after(run -> table.setDelimiter("|"));
-        RefreshResult result = refresh(altering, request().withSample(new Sample(50, 1)));
+        RefreshResult result = refresh(altering, Freshstats.sampled(request(), new Sample(50, 1)));
         assertThat(result.figures().orElseThrow().column("note").orElseThrow().nulls())
                 .hasValue(100);
     }
@@ -226,7 +226,8 @@ class RefreshPolicyTest {
         job.refresh(request());
         job.store.write(handle -> handle.execute("UPDATE segment SET manifest = json_remove(manifest, '$.rules')")
                 + handle.execute("UPDATE tracked_table SET state = json_remove(state, '$.rules')"));
-        assertThat(job.auditor().audit(List.of(table.name())).fixes()).hasSize(1);
+        assertThat(job.auditor().audit(List.of(table.name()), List.of()).fixes())
+                .hasSize(1);
 
         WatchedRunner watched = new WatchedRunner(job.runner);
         refresh(watched, event());
@@ -264,7 +265,8 @@ class RefreshPolicyTest {
         assertThat(tolerant.scanned().files()).as("the new file alone").isEqualTo(1);
         assertThat(tolerant.notes()).singleElement().asString().contains("about 6 deleted rows");
         assertThat(table.publishedRows("")).contains(201L);
-        assertThat(job.auditor().audit(List.of(table.name())).fixes()).hasSize(1);
+        assertThat(job.auditor().audit(List.of(table.name()), List.of()).fixes())
+                .hasSize(1);
 
         table.deleteRows("p=b", 0, 5);
         assertThat(job.refresh(event()).notes()).as("above 5% in all").isEmpty();

@@ -131,7 +131,7 @@ public final class FormatScans {
         } else if (value instanceof Boolean truth) {
             to.addBooleans(truth ? 1 : 0, truth ? 0 : 1);
         } else if (value instanceof BigDecimal decimal) {
-            to.addDecimal(decimal.setScale(column.type().scale()).unscaledValue());
+            to.addDecimal(decimal.setScale(column.type().scale()).unscaledValue(), 1);
         } else if (value instanceof Number number && column.type().isFloating()) {
             to.addDouble(number.doubleValue());
         } else if (value instanceof Number number) {

@@ -112,7 +112,7 @@ class StatusesTest {
             start(false, 3);
             job.refresh(request(Flag.NO_BACKFILL).withPartitions(Set.of("p=0")));
             expect(Freshness.PARTIAL, "2 partitions");
-            job.refresh(request().withSample(new Sample(50, 1)));
+            job.refresh(Freshstats.sampled(request(), new Sample(50, 1)));
             expect(Freshness.PARTIAL, "sample");
             job.refresh(request());
             expect(Freshness.FRESH, "");

@@ -62,13 +62,14 @@ class BucketTest {
         List<Split> listed = storage.files(FaultyBucket.URI + "/t");
 
         Files.setLastModifiedTime(file, FileTime.fromMillis(1));
-        assertThatThrownBy(() -> storage.readEach(listed, BYTES)).hasMessageContaining("was replaced");
+        assertThatThrownBy(() -> WholeFiles.read(storage, listed, BYTES)).hasMessageContaining("was replaced");
         write("t/a", length + 1);
-        assertThatThrownBy(() -> storage.readEach(listed, BYTES)).hasMessageContaining("to " + (length + 1) + " bytes");
+        assertThatThrownBy(() -> WholeFiles.read(storage, listed, BYTES))
+                .hasMessageContaining("to " + (length + 1) + " bytes");
         write("t/a", 0);
-        assertThatThrownBy(() -> storage.readEach(listed, BYTES)).hasMessageContaining("was cut short");
+        assertThatThrownBy(() -> WholeFiles.read(storage, listed, BYTES)).hasMessageContaining("was cut short");
         Files.delete(file);
-        assertThatThrownBy(() -> storage.readEach(listed, BYTES)).hasMessageContaining("vanished");
+        assertThatThrownBy(() -> WholeFiles.read(storage, listed, BYTES)).hasMessageContaining("vanished");
     }
 
     @Test
@@ -98,8 +99,8 @@ class BucketTest {
         Storage special = new Storage(properties);
 
         // The first read is the template for the second.
-        special.readEach(special.files(FaultyBucket.URI + "/t"), BYTES);
-        special.readEach(special.files(FaultyBucket.URI + "/t"), BYTES);
+        WholeFiles.read(special, special.files(FaultyBucket.URI + "/t"), BYTES);
+        WholeFiles.read(special, special.files(FaultyBucket.URI + "/t"), BYTES);
 
         assertThat(bucket.lastReadHeaders()).doesNotContainKey("Amz-sdk-invocation-id");
         assertThat(bucket.lastReadHeaders().get("Authorization").get(0)).contains("Credential=own-key/");
@@ -134,7 +135,7 @@ class BucketTest {
         List<Split> files = storage.files(FaultyBucket.URI + "/t");
         bucket.limitTo(4);
 
-        assertThat(storage.readEach(files, BYTES)).hasSize(600);
+        assertThat(WholeFiles.read(storage, files, BYTES)).hasSize(600);
 
         assertThat(bucket.takeCounts().faults()).isBetween(1L, 200L);
     }
@@ -146,13 +147,13 @@ class BucketTest {
         byte[] content = Files.readAllBytes(write("t/a", 1_000_000));
         List<DataFile> sound = storage.list(FaultyBucket.URI + "/t", true);
         List<Split> files = List.of(Split.whole(FaultyBucket.URI + "/t", sound.get(0)));
-        storage.readEach(files, BYTES);
+        WholeFiles.read(storage, files, BYTES);
         bucket.takeCounts();
         bucket.spoilEvery(2, List.of(fault));
         storage.list(FaultyBucket.URI + "/t", true);
 
         assertThat(storage.list(FaultyBucket.URI + "/t", true)).isEqualTo(sound);
-        assertThat(storage.readEach(files, BYTES)).containsExactly(content);
+        assertThat(WholeFiles.read(storage, files, BYTES)).containsExactly(content);
         assertThat(bucket.takeCounts().faults()).isGreaterThanOrEqualTo(2);
     }
 

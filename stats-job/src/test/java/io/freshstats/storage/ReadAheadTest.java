@@ -161,7 +161,7 @@ class ReadAheadTest {
     }
 
     @Test
-    void readEachKeepsTheOrderAndThrowsTheEarliestFailure() throws IOException {
+    void manyReadsKeepTheirOrderAndThrowTheEarliestFailure() throws IOException {
         Source source = new Source();
         List<Split> files = IntStream.range(0, 200)
                 .mapToObj(i -> source.file("f" + i, i * 2000L))
@@ -172,7 +172,7 @@ class ReadAheadTest {
             }
         };
 
-        assertThat(storage.readEach(files, length))
+        assertThat(WholeFiles.read(storage, files, length))
                 .isEqualTo(files.stream().map(Split::length).toList());
         assertThat(source.requests).hasValue(199);
 
@@ -181,7 +181,7 @@ class ReadAheadTest {
                     throw new IOException("no access to " + location);
                 }))
                 .toList();
-        assertThatThrownBy(() -> storage.readEach(denied, length)).hasMessage("no access to remote://t/f1");
+        assertThatThrownBy(() -> WholeFiles.read(storage, denied, length)).hasMessage("no access to remote://t/f1");
     }
 
     private boolean isFree(long bytes) {

@@ -169,7 +169,7 @@ class RemoteStorageTest {
         byte[] large = new byte[9 << 20];
         new Random(1).nextBytes(large);
         upload.put("/large/a", large);
-        assertThat(storage.readEach(storage.files(uri + "/large"), BucketTest.BYTES))
+        assertThat(WholeFiles.read(storage, storage.files(uri + "/large"), BucketTest.BYTES))
                 .containsExactly(large);
 
         Split listed = storage.files(uri + "/rows/TEXT").get(0);

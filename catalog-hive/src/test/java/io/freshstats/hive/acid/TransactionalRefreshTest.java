@@ -177,7 +177,8 @@ class TransactionalRefreshTest {
         assertThat(site.parameters("")).containsEntry(FLAG, ACCURATE).containsEntry("numRows", "10");
         assertThat(site.warehouse.ndv(T, "k")).isEqualTo(7);
         assertThat(refresh().published().wroteAnything()).isFalse();
-        assertThat(job.auditor().audit(List.of(site.name())).findings()).isEmpty();
+        assertThat(job.auditor().audit(List.of(site.name()), List.of()).findings())
+                .isEmpty();
     }
 
     @Test

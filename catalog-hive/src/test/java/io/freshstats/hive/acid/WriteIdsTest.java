@@ -86,7 +86,8 @@ class WriteIdsTest {
             assertThat(site.table().getWriteId()).isOne();
             assertThat(site.warehouse.ndv(T, "k")).isOne();
             assertThat(site.warehouse.statistics(T, "id")).isEmpty();
-            assertThat(job.auditor().audit(List.of(site.name())).findings()).isEmpty();
+            assertThat(job.auditor().audit(List.of(site.name()), List.of()).findings())
+                    .isEmpty();
         }
     }
 

@@ -30,7 +30,7 @@ class EngineCoverageTest {
     Path folder;
 
     private static List<String> findings(Site site) {
-        return site.auditor().audit(List.of(site.name)).findings().stream()
+        return site.auditor().audit(List.of(site.name), List.of()).findings().stream()
                 .map(Finding::message)
                 .toList();
     }

@@ -164,7 +164,7 @@ final class Site implements AutoCloseable {
     }
 
     static Optional<TableFigures> totals(Figures figures) {
-        return Optional.of(new TableFigures(figures, Optional.empty()));
+        return Optional.of(new TableFigures(figures, Optional.empty(), Map::of));
     }
 
     TableInfo table() {

@@ -169,7 +169,7 @@ final class PublishedTable implements AutoCloseable {
         }
         Summaries summaries = new Summaries(rows.size(), counted);
         return new TableFigures(
-                new Figures(rows.size(), 1, 1, Method.FULL, summaries.figures()), Optional.of(summaries));
+                new Figures(rows.size(), 1, 1, Method.FULL, summaries.figures()), Optional.of(summaries), Map::of);
     }
 
     private static void add(ColumnAccumulator values, Object value) {

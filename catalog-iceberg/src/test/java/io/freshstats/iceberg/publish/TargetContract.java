@@ -158,7 +158,7 @@ abstract class TargetContract extends TargetFixture {
         Figures exact = table.count().figures();
         Figures sampled = new Figures(100, 1, 1, Method.SAMPLED, exact.columns());
         for (Mode mode : List.of(Mode.FILL_GAPS, Mode.WRITE)) {
-            table.publish(table.store, mode, new TableFigures(sampled, Optional.empty()), () -> {});
+            table.publish(table.store, mode, new TableFigures(sampled, Optional.empty(), Map::of), () -> {});
             assertThat(table.metadata().statisticsFiles()).isEmpty();
         }
         assertThat(table.target().read().holds(sampled)).isEqualTo(table.isInMetastore());

@@ -163,7 +163,7 @@ record RandomTable(Path file, Summaries expected) {
         return new Field(stored, type, (random, values) -> {
             BigInteger size = new BigInteger(random.nextInt(bits + 1), random);
             BigInteger number = random.nextBoolean() ? size : size.negate();
-            values.addDecimal(number);
+            values.addDecimal(number, 1);
             byte[] shortest = number.toByteArray();
             byte[] bytes = new byte[Math.max(width, shortest.length)];
             Arrays.fill(bytes, (byte) (number.signum() < 0 ? -1 : 0));
