@@ -54,16 +54,21 @@ public record StoredColumn(ColumnFigures figures, boolean extras, boolean duplic
     }
 
     private boolean keepsBound(Optional<String> stored, Optional<String> wanted) {
-        return (figures.type().isFloating() && stored.isPresent() && wanted.isPresent())
-                ? keeps(Double.parseDouble(stored.get()), Double.parseDouble(wanted.get()))
-                : stored.equals(wanted);
+        return stored.equals(wanted)
+                || (figures.type().isFloating()
+                        && stored.isPresent()
+                        && wanted.isPresent()
+                        && keeps(Double.parseDouble(stored.get()), Double.parseDouble(wanted.get())));
     }
 
     private static boolean keeps(double stored, double wanted) {
         if (!Double.isFinite(wanted)) {
             return Double.compare(stored, wanted) == 0;
         }
-        BigDecimal rounded = new BigDecimal(wanted).setScale(MYSQL_SCALE, RoundingMode.HALF_EVEN);
-        return stored == wanted || stored == rounded.doubleValue();
+        return stored == wanted
+                || stored
+                        == new BigDecimal(wanted)
+                                .setScale(MYSQL_SCALE, RoundingMode.HALF_EVEN)
+                                .doubleValue();
     }
 }
