@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -43,6 +44,7 @@ final class ShowCommand extends BaseCommand {
     int run(App app) {
         long started = System.nanoTime();
         Table loaded = app.trackedCatalog().load(name);
+        Function<Table, TableStatus> state = new Statuses(app.store()).beginReading(name);
         TableInfo table = loaded.describe();
         TableReport whole = TableReport.read(loaded, app.store());
         TableReport report = columns == null ? whole : whole.only(loaded, Setting.items(columns));
@@ -64,7 +66,7 @@ final class ShowCommand extends BaseCommand {
         if (held) {
             json.put("held", true);
         }
-        TableStatus status = new Statuses(app.store()).of(loaded);
+        TableStatus status = state.apply(loaded);
         status.addTo(json);
         app.output().result(json, () -> {
             print(app.output(), report, partitions, names.size());

@@ -1,11 +1,13 @@
 package io.freshstats.status;
 
 import io.freshstats.catalog.Table;
+import io.freshstats.model.Background;
 import io.freshstats.model.TableName;
 import io.freshstats.store.Condition;
 import io.freshstats.store.Condition.Fact;
 import io.freshstats.store.Conditions;
 import io.freshstats.store.Store;
+import io.freshstats.store.StoredTable;
 import io.freshstats.store.Tables;
 import io.freshstats.store.queue.Job;
 import io.freshstats.store.queue.JobLists;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -58,14 +61,20 @@ public record Statuses(Store store) {
     }
 
     /**
-     * The state of a table that was just loaded. That also shows what the store may not have heard of yet: a hold
-     * that was set or ended through another store, and a table that was dropped and created again.
+     * Begins to read what the store knows of a table, while the caller asks the catalog. The result gives the state
+     * of the loaded table. That also shows what the store may not have heard of yet: a hold that was set or ended through
+     * another store, and a table that was dropped and created again.
      */
-    public TableStatus of(Table table) {
-        TableName name = table.describe().name();
-        Evidence stored = evidence(name);
-        boolean replaced = stored.tracked().isPresent()
-                && store.tables().find(name, table.identity()).isEmpty();
+    public Function<Table, TableStatus> beginReading(TableName name) {
+        record Known(Evidence evidence, Optional<String> identity) {}
+        Background<Known> known = Background.start(
+                () -> new Known(evidence(name), store.tables().find(name).map(StoredTable::identity)));
+        return table -> of(table, known.join().evidence(), known.join().identity());
+    }
+
+    private static TableStatus of(Table table, Evidence stored, Optional<String> identity) {
+        TableName name = stored.name();
+        boolean replaced = stored.tracked().isPresent() && !identity.equals(Optional.of(table.identity()));
         Map<Fact, Condition> conditions = new HashMap<>(stored.conditions());
         if (replaced) {
             conditions.keySet().retainAll(Set.of(Fact.FAILED));

@@ -84,7 +84,7 @@ class StatusesTest {
         /** Every way of asking gives this one answer. */
         private void expect(Freshness state, String reason) {
             Statuses statuses = new Statuses(job.store);
-            TableStatus status = statuses.of(job.catalog.load(table.name()));
+            TableStatus status = statuses.beginReading(table.name()).apply(job.catalog.load(table.name()));
             assertThat(status.state()).as(status.reason()).isEqualTo(state);
             assertThat(status.reason()).contains(reason);
             assertThat(statuses.all()).containsExactly(status);
@@ -207,7 +207,10 @@ class StatusesTest {
             sweep();
             job.leased(table.name(), (lease, loaded) -> new Removal(job.store).dropOurs(lease, loaded, "drop"));
             Statuses statuses = new Statuses(job.store);
-            assertThat(statuses.of(job.catalog.load(table.name())).state()).isEqualTo(Freshness.STALE);
+            assertThat(statuses.beginReading(table.name())
+                            .apply(job.catalog.load(table.name()))
+                            .state())
+                    .isEqualTo(Freshness.STALE);
             assertThat(statuses.all()).isEmpty();
 
             job.refresh(request());

@@ -21,6 +21,7 @@ import io.freshstats.service.work.RefreshOutcome;
 import io.freshstats.service.work.Status;
 import io.freshstats.service.work.Workers;
 import io.freshstats.status.Statuses;
+import io.freshstats.status.TableStatus;
 import io.freshstats.store.History;
 import io.freshstats.store.Store;
 import io.freshstats.store.queue.Job;
@@ -43,6 +44,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Semaphore;
+import java.util.function.Function;
 import java.util.function.LongPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -195,7 +197,9 @@ public final class Api {
     }
 
     private void report(Context context) {
-        Table table = catalog.load(table(context));
+        TableName tableName = table(context);
+        Function<Table, TableStatus> status = new Statuses(store).beginReading(tableName);
+        Table table = catalog.load(tableName);
         TableReport whole = TableReport.read(table, store);
         ObjectNode report = Json.MAPPER.valueToTree(Optional.ofNullable(context.queryParam("columns"))
                 .map(names -> whole.only(
@@ -205,7 +209,7 @@ public final class Api {
                                 .filter(name -> !name.isEmpty())
                                 .toList()))
                 .orElse(whole));
-        context.json(new Statuses(store).of(table).addTo(report));
+        context.json(status.apply(table).addTo(report));
     }
 
     private void findings(Context context) {

@@ -55,8 +55,10 @@ record TablePage(TableName name, Store store, Sweeper sweeper, JobCards jobCards
     DomContent content(Function<TableName, Table> catalog) {
         Statuses statuses = new Statuses(store);
         Background<Reading> fromCatalog = Background.start(() -> {
+            Function<Table, TableStatus> state = statuses.beginReading(name);
             Table table = catalog.apply(name);
-            return new Reading(statuses.of(table), TableReport.read(table, store));
+            TableReport report = TableReport.read(table, store);
+            return new Reading(state.apply(table), report);
         });
         List<History.Entry> history = new History(store).list(name, MAX_POINTS);
         List<Job> jobs = new JobLists(store).open(name);
