@@ -7,15 +7,14 @@ import io.freshstats.model.TableName;
 import io.freshstats.model.Text;
 import io.freshstats.refresh.RefreshResult.Scanned;
 import io.freshstats.report.PartitionReport;
+import io.freshstats.report.TableReading;
 import io.freshstats.report.TableReport;
-import io.freshstats.status.Statuses;
-import io.freshstats.status.TableStatus;
+import io.freshstats.status.Freshness;
 import io.freshstats.table.TableInfo;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -43,11 +42,10 @@ final class ShowCommand extends BaseCommand {
     @Override
     int run(App app) {
         long started = System.nanoTime();
-        Table loaded = app.trackedCatalog().load(name);
-        Function<Table, TableStatus> state = new Statuses(app.store()).beginReading(name);
+        TableReading whole = TableReading.read(name, app.trackedCatalog()::load, app.store());
+        TableReading reading = columns == null ? whole : whole.only(Setting.items(columns));
+        Table loaded = reading.table();
         TableInfo table = loaded.describe();
-        TableReport whole = TableReport.read(loaded, app.store());
-        TableReport report = columns == null ? whole : whole.only(loaded, Setting.items(columns));
         List<String> names = loaded.partitionNames();
         List<String> listed = expressions.isEmpty()
                 ? names.stream()
@@ -57,23 +55,21 @@ final class ShowCommand extends BaseCommand {
                 : App.selectPartitions(table, names, expressions);
         List<PartitionReport> partitions = PartitionReport.read(loaded, listed);
 
-        ObjectNode json = Json.MAPPER.valueToTree(report);
+        ObjectNode json = Json.MAPPER.valueToTree(reading.jsonForm());
         if (table.isPartitioned()) {
             json.put("partitionCount", names.size()).putPOJO("partitions", partitions);
         }
         json.putPOJO("scanned", Scanned.since(started, 0, 0));
-        boolean held = loaded.statistics().isHeld();
+        boolean held = reading.status().state() == Freshness.HELD;
         if (held) {
             json.put("held", true);
         }
-        TableStatus status = state.apply(loaded);
-        status.addTo(json);
         app.output().result(json, () -> {
-            print(app.output(), report, partitions, names.size());
+            print(app.output(), reading.report(), partitions, names.size());
             if (held) {
                 app.output().line(RollbackCommand.heldUntilReleased(name));
             } else {
-                app.output().line(status.describe());
+                app.output().line(reading.status().describe());
             }
         });
         return Main.DONE;

@@ -36,7 +36,7 @@ public record TableReport(
         Optional<Instant> computed,
         List<ColumnFigures> columns) {
 
-    public static TableReport read(Table table, Store store) {
+    static TableReport read(Table table, Store store) {
         TableName name = table.describe().name();
         Background<Optional<Figures>> published = Background.start(() -> new History(store).latestFigures(name));
         PublishedStatistics view = table.statistics().read();
@@ -64,7 +64,7 @@ public record TableReport(
     }
 
     /** With these columns alone. It fails on a name that the table lacks. */
-    public TableReport only(Table source, List<String> names) {
+    TableReport only(Table source, List<String> names) {
         Set<String> wanted = new HashSet<>();
         for (String name : names) {
             // A table's real columns can differ from those that its catalog lists.

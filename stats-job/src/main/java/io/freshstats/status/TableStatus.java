@@ -1,6 +1,5 @@
 package io.freshstats.status;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.freshstats.model.TableName;
 import java.time.Instant;
 import java.util.Optional;
@@ -20,13 +19,6 @@ public record TableStatus(
         Optional<String> remedy,
         Optional<Instant> refreshed,
         boolean unfinished) {
-
-    /** Adds the state, the reason and the remedy to a report on the table. */
-    public ObjectNode addTo(ObjectNode report) {
-        report.put("state", state.toString()).put("reason", reason);
-        remedy.ifPresent(command -> report.put("remedy", command));
-        return report;
-    }
 
     /** Such as "State: stale. The reason. To put it right, run: the remedy". */
     public String describe() {

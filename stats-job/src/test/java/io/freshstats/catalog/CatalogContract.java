@@ -16,7 +16,9 @@ import io.freshstats.refresh.RefreshOptions;
 import io.freshstats.refresh.RefreshRequest;
 import io.freshstats.refresh.RefreshRequest.Flag;
 import io.freshstats.refresh.RefreshResult;
+import io.freshstats.report.TableReading;
 import io.freshstats.sample.Sample;
+import io.freshstats.status.Freshness;
 import io.freshstats.store.History;
 import io.freshstats.store.Store;
 import java.io.IOException;
@@ -25,6 +27,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -121,6 +124,31 @@ public abstract class CatalogContract {
         assertThat(appended.scanned().files()).isEqualTo(table.truth().files() - first.files());
         assertTrue(appended.figures().orElseThrow());
         assertThat(job.published(name).holds(appended.figures().orElseThrow())).isTrue();
+    }
+
+    @Test
+    protected void freshComesWithTheFiguresOfARefreshThatEndsDuringTheReading() throws IOException {
+        TableName name = start();
+        job.refresh(name);
+        table.append();
+        AtomicBoolean refreshed = new AtomicBoolean();
+
+        TableReading reading = TableReading.read(
+                name,
+                same -> {
+                    Table loaded = job.catalog.load(name);
+                    // A table may put off reading its metadata until it is first used.
+                    assertThat(loaded.statistics().isHeld()).isFalse();
+                    if (!refreshed.getAndSet(true)) {
+                        job.refresh(name);
+                    }
+                    return loaded;
+                },
+                job.store);
+
+        assertThat(reading.status().state()).isEqualTo(Freshness.FRESH);
+        assertThat(reading.report().rows()).hasValue(table.truth().rows());
+        assertThat(reading.report().method()).contains(Method.FULL);
     }
 
     @Test

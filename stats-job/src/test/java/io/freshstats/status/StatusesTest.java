@@ -12,6 +12,7 @@ import io.freshstats.model.FreshstatsException;
 import io.freshstats.model.TableName;
 import io.freshstats.refresh.RefreshRequest;
 import io.freshstats.refresh.RefreshRequest.Flag;
+import io.freshstats.report.TableReading;
 import io.freshstats.sample.Sample;
 import io.freshstats.store.Store;
 import io.freshstats.testbed.PostgresServer;
@@ -81,10 +82,14 @@ class StatusesTest {
             return started;
         }
 
+        private TableStatus status() {
+            return TableReading.read(table.name(), job.catalog::load, job.store).status();
+        }
+
         /** Every way of asking gives this one answer. */
         private void expect(Freshness state, String reason) {
             Statuses statuses = new Statuses(job.store);
-            TableStatus status = statuses.beginReading(table.name()).apply(job.catalog.load(table.name()));
+            TableStatus status = status();
             assertThat(status.state()).as(status.reason()).isEqualTo(state);
             assertThat(status.reason()).contains(reason);
             assertThat(statuses.all()).containsExactly(status);
@@ -207,10 +212,7 @@ class StatusesTest {
             sweep();
             job.leased(table.name(), (lease, loaded) -> new Removal(job.store).dropOurs(lease, loaded, "drop"));
             Statuses statuses = new Statuses(job.store);
-            assertThat(statuses.beginReading(table.name())
-                            .apply(job.catalog.load(table.name()))
-                            .state())
-                    .isEqualTo(Freshness.STALE);
+            assertThat(status().state()).isEqualTo(Freshness.STALE);
             assertThat(statuses.all()).isEmpty();
 
             job.refresh(request());

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.freshstats.audit.Finding;
 import io.freshstats.catalog.Catalog;
-import io.freshstats.catalog.Table;
 import io.freshstats.model.FreshstatsException;
 import io.freshstats.model.FreshstatsException.Kind;
 import io.freshstats.model.Json;
@@ -12,7 +11,7 @@ import io.freshstats.model.MessageJson;
 import io.freshstats.model.TableName;
 import io.freshstats.model.Text;
 import io.freshstats.refresh.RefreshRequest.Flag;
-import io.freshstats.report.TableReport;
+import io.freshstats.report.TableReading;
 import io.freshstats.service.events.LineageInbox;
 import io.freshstats.service.events.LoadEvent;
 import io.freshstats.service.sweep.Sweeper;
@@ -21,7 +20,6 @@ import io.freshstats.service.work.RefreshOutcome;
 import io.freshstats.service.work.Status;
 import io.freshstats.service.work.Workers;
 import io.freshstats.status.Statuses;
-import io.freshstats.status.TableStatus;
 import io.freshstats.store.History;
 import io.freshstats.store.Store;
 import io.freshstats.store.queue.Job;
@@ -44,7 +42,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Semaphore;
-import java.util.function.Function;
 import java.util.function.LongPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -197,19 +194,15 @@ public final class Api {
     }
 
     private void report(Context context) {
-        TableName tableName = table(context);
-        Function<Table, TableStatus> status = new Statuses(store).beginReading(tableName);
-        Table table = catalog.load(tableName);
-        TableReport whole = TableReport.read(table, store);
-        ObjectNode report = Json.MAPPER.valueToTree(Optional.ofNullable(context.queryParam("columns"))
-                .map(names -> whole.only(
-                        table,
-                        Stream.of(names.split(",", -1))
-                                .map(String::strip)
-                                .filter(name -> !name.isEmpty())
-                                .toList()))
-                .orElse(whole));
-        context.json(status.apply(table).addTo(report));
+        TableReading reading = TableReading.read(table(context), catalog::load, store);
+        String columns = context.queryParam("columns");
+        if (columns != null) {
+            reading = reading.only(Stream.of(columns.split(",", -1))
+                    .map(String::strip)
+                    .filter(name -> !name.isEmpty())
+                    .toList());
+        }
+        context.json(reading.jsonForm());
     }
 
     private void findings(Context context) {

@@ -24,6 +24,7 @@ import io.freshstats.model.FreshstatsException;
 import io.freshstats.model.Method;
 import io.freshstats.model.TableName;
 import io.freshstats.model.Text;
+import io.freshstats.report.TableReading;
 import io.freshstats.report.TableReport;
 import io.freshstats.service.http.Html.Tone;
 import io.freshstats.service.sweep.Sweeper;
@@ -48,18 +49,10 @@ record TablePage(TableName name, Store store, Sweeper sweeper, JobCards jobCards
     private static final int MAX_POINTS = 200;
     private static final int ENTRIES_PER_PAGE = 10;
 
-    /** What takes the catalog's answers. The rest of the page is made while they are awaited. */
-    private record Reading(TableStatus status, TableReport report) {}
-
     /** Fails as NOT_FOUND for a table that does not exist. If the catalog fails otherwise, the rest is still shown. */
     DomContent content(Function<TableName, Table> catalog) {
-        Statuses statuses = new Statuses(store);
-        Background<Reading> fromCatalog = Background.start(() -> {
-            Function<Table, TableStatus> state = statuses.beginReading(name);
-            Table table = catalog.apply(name);
-            TableReport report = TableReport.read(table, store);
-            return new Reading(state.apply(table), report);
-        });
+        // The rest of the page is made while the catalog answers.
+        Background<TableReading> fromCatalog = Background.start(() -> TableReading.read(name, catalog, store));
         List<History.Entry> history = new History(store).list(name, MAX_POINTS);
         List<Job> jobs = new JobLists(store).open(name);
         DomContent rowsChart = chart("Rows", history, History.Entry::rows);
@@ -68,14 +61,14 @@ record TablePage(TableName name, Store store, Sweeper sweeper, JobCards jobCards
         TableStatus status;
         DomContent figures;
         try {
-            Reading reading = fromCatalog.join();
+            TableReading reading = fromCatalog.join();
             status = reading.status();
             figures = figures(reading.report(), history, rowsChart, distributions);
         } catch (FreshstatsException e) {
             if (e.kind() == FreshstatsException.Kind.NOT_FOUND) {
                 throw e;
             }
-            status = statuses.find(name).orElseThrow(() -> e);
+            status = new Statuses(store).find(name).orElseThrow(() -> e);
             figures =
                     Html.card("Statistics", Html.remark("They cannot be read now. " + FreshstatsException.describe(e)));
         }
