@@ -183,13 +183,14 @@ class RollbackTest {
     @Test
     void takingOneEnginesColumnsAwayLeavesTheOthers() {
         try (Site site = new Site(Version.HMS4, folder).withTable()) {
-            site.plant("hive", "", "id", longs(0, 4, 0, 3));
+            // Hive's row is already true, so the rollback would not write it back after deleting it by mistake.
+            site.plant("hive", "", "id", longs(0, 10, 0, 9));
             site.refresh();
 
             rollBack(site, OptionalLong.of(History.BEFORE_FRESHSTATS));
 
             assertThat(List.of(site.impala("id"), site.impala("k"))).containsOnly(Optional.empty());
-            assertThat(describe(site.hive("", "id"))).isEqualTo("ndv 4, nulls 0, 0..3");
+            assertThat(describe(site.hive("", "id"))).isEqualTo("ndv 10, nulls 0, 0..9");
         }
     }
 
