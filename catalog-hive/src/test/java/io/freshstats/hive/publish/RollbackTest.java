@@ -26,6 +26,7 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Going back, and taking statistics away. */
@@ -180,17 +181,18 @@ class RollbackTest {
         }
     }
 
-    @Test
-    void takingOneEnginesColumnsAwayLeavesTheOthers() {
+    /** A row that is already true is not written back, so the second case shows a delete that reaches too far. */
+    @ParameterizedTest
+    @CsvSource({"4, 3, 'ndv 4, nulls 0, 0..3'", "10, 9, 'ndv 10, nulls 0, 0..9'"})
+    void takingOneEnginesColumnsAwayLeavesTheOthers(long ndv, long max, String expected) {
         try (Site site = new Site(Version.HMS4, folder).withTable()) {
-            // Hive's row is already true, so the rollback would not write it back after deleting it by mistake.
-            site.plant("hive", "", "id", longs(0, 10, 0, 9));
+            site.plant("hive", "", "id", longs(0, ndv, 0, max));
             site.refresh();
 
             rollBack(site, OptionalLong.of(History.BEFORE_FRESHSTATS));
 
             assertThat(List.of(site.impala("id"), site.impala("k"))).containsOnly(Optional.empty());
-            assertThat(describe(site.hive("", "id"))).isEqualTo("ndv 10, nulls 0, 0..9");
+            assertThat(describe(site.hive("", "id"))).isEqualTo(expected);
         }
     }
 
