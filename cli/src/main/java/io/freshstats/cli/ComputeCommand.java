@@ -149,7 +149,7 @@ final class ComputeCommand extends BaseCommand {
     }
 
     private Optional<List<String>> namedColumns() {
-        return Optional.ofNullable(columns).map(Setting::items);
+        return Optional.ofNullable(columns).map(Text::items);
     }
 
     /** The tables to refresh, each with the columns to name. */

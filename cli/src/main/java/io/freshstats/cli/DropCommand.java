@@ -37,7 +37,7 @@ final class DropCommand extends BaseCommand {
 
     @Override
     int run(App app) {
-        Optional<List<String>> named = Optional.ofNullable(columns).map(Setting::items);
+        Optional<List<String>> named = Optional.ofNullable(columns).map(Text::items);
         if (named.isPresent() && (impalaState || named.get().isEmpty())) {
             throw new FreshstatsException(
                     FreshstatsException.Kind.USAGE,

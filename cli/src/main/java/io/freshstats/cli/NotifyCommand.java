@@ -69,7 +69,7 @@ final class NotifyCommand extends BaseCommand {
         }
         String name = id != null ? id : UUID.randomUUID().toString();
         LoadEvent event = new LoadEvent(
-                table, partitions, Optional.ofNullable(columns).map(Setting::items), Optional.of(name), waits);
+                table, partitions, Optional.ofNullable(columns).map(Text::items), Optional.of(name), waits);
         Duration limit = limit();
         Output output = app.output();
         if (url != null) {

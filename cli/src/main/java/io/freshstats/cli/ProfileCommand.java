@@ -7,6 +7,7 @@ import io.freshstats.analysis.TableProfiler;
 import io.freshstats.iceberg.IcebergPath;
 import io.freshstats.model.FreshstatsException;
 import io.freshstats.model.TableName;
+import io.freshstats.model.Text;
 import io.freshstats.scan.ScanTask;
 import io.freshstats.scan.run.Formats;
 import io.freshstats.table.FileFormat;
@@ -78,10 +79,10 @@ final class ProfileCommand extends BaseCommand {
     @Override
     int run(App app) {
         ProfileRequest request = new ProfileRequest(
-                Optional.ofNullable(columns).map(Setting::items),
+                Optional.ofNullable(columns).map(Text::items),
                 sampleOptions.sample(),
                 distributions,
-                groups.stream().map(group -> Setting.items(List.of(group))).toList());
+                groups.stream().map(group -> Text.items(List.of(group))).toList());
         if (table != null && path == null) {
             return print(app, table.toString(), ofTable(app, table, request));
         }

@@ -43,16 +43,7 @@ record Setting<T>(String key, Function<Object, T> parser, Optional<T> fallback, 
                 key,
                 raw -> raw instanceof List<?> items
                         ? items.stream().map(Setting::scalar).toList()
-                        : items(List.of(scalar(raw))));
-    }
-
-    /** The items in texts such as {@code a, b}. */
-    static List<String> items(List<String> texts) {
-        return texts.stream()
-                .flatMap(text -> Arrays.stream(text.split(",", -1)))
-                .map(String::strip)
-                .filter(item -> !item.isEmpty())
-                .toList();
+                        : Text.items(List.of(scalar(raw))));
     }
 
     /** A YAML mapping, or lines of {@code KEY=VALUE}. Values may be secrets, and never appear in a message. */

@@ -43,7 +43,7 @@ final class ShowCommand extends BaseCommand {
     int run(App app) {
         long started = System.nanoTime();
         TableReading whole = TableReading.read(name, app.trackedCatalog()::load, app.store());
-        TableReading reading = columns == null ? whole : whole.only(Setting.items(columns));
+        TableReading reading = columns == null ? whole : whole.only(Text.items(columns));
         Table loaded = reading.table();
         TableInfo table = loaded.describe();
         List<String> names = loaded.partitionNames();

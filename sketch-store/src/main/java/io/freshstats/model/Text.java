@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
@@ -29,6 +30,15 @@ public final class Text {
     /** The text with a question mark for each line end and control character, tabs aside. */
     public static String oneLine(String text) {
         return UNPRINTABLE.matcher(text).replaceAll("?");
+    }
+
+    /** The items in texts such as {@code a, b}. Empty ones are left out. */
+    public static List<String> items(List<String> texts) {
+        return texts.stream()
+                .flatMap(text -> Arrays.stream(text.split(",", -1)))
+                .map(String::strip)
+                .filter(item -> !item.isEmpty())
+                .toList();
     }
 
     /** Such as "1 file" or "7,300 files". */

@@ -197,10 +197,7 @@ public final class Api {
         TableReading reading = TableReading.read(table(context), catalog::load, store);
         String columns = context.queryParam("columns");
         if (columns != null) {
-            reading = reading.only(Stream.of(columns.split(",", -1))
-                    .map(String::strip)
-                    .filter(name -> !name.isEmpty())
-                    .toList());
+            reading = reading.only(Text.items(List.of(columns)));
         }
         context.json(reading.jsonForm());
     }

@@ -12,7 +12,6 @@ import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -80,18 +79,13 @@ public final class ProfileApi {
         return new ProfileRequest(
                 Optional.of(context.queryParams("columns"))
                         .filter(lists -> !lists.isEmpty())
-                        .map(lists -> names(String.join(",", lists))),
+                        .map(Text::items),
                 Optional.ofNullable(context.queryParam("sample"))
                         .map(percent -> sample(percent, context.queryParam("seed"))),
                 !distributions.equals("false"),
-                context.queryParams("group").stream().map(ProfileApi::names).toList());
-    }
-
-    private static List<String> names(String list) {
-        return Arrays.stream(list.split(",", -1))
-                .map(String::strip)
-                .filter(name -> !name.isEmpty())
-                .toList();
+                context.queryParams("group").stream()
+                        .map(group -> Text.items(List.of(group)))
+                        .toList());
     }
 
     private static Sample sample(String percent, @Nullable String seed) {
